@@ -1,0 +1,1 @@
+"""Understanding: from words and a scene snapshot to a plan. No Blender, no audio."""

@@ -1,0 +1,1 @@
+"""What to do about an utterance, given what was said before."""

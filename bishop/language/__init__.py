@@ -1,0 +1,1 @@
+"""From text to syntax. Nothing here looks at geometry."""

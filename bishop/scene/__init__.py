@@ -1,0 +1,1 @@
+"""The frozen picture of a scene that words are grounded in."""

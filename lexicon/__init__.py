@@ -1,0 +1,1 @@
+"""Words, phrases, grammar and fitted parameters, as data."""
