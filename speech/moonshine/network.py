@@ -1,0 +1,54 @@
+"""The converted networks, run over a growing tree of tokens."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..audio import Samples
+from ..runtime import load_network
+
+START, END = 1, 2  # tokens
+ROOT = -1  # the parent of the start token
+
+
+class Network:
+    """Moonshine's encoder, decoder and tokens."""
+
+    def __init__(self, folder: Path) -> None:
+        self.encoder = load_network(folder / "encoder.onnx")
+        self.decoder = load_network(folder / "decoder.onnx")
+        self.tokens: list[str] = json.loads((folder / "tokens.json").read_bytes())
+        self.sound_names: list[str] = [output.name for output in self.encoder.get_outputs()]
+
+
+class Tree:
+    """Every sequence of tokens tried so far for one sound. A node is a token after its parent."""
+
+    def __init__(self, network: Network, samples: Samples) -> None:
+        self._decoder = network.decoder
+        sound = network.encoder.run(None, {"audio": samples[None, None]})
+        self._sound = dict(zip(network.sound_names, sound, strict=True))
+        self._past = {name.replace("sound", "past"): x[:, :0] for name, x in self._sound.items()}
+        self._paths: dict[int, list[int]] = {ROOT: []}
+
+    def __len__(self) -> int:
+        return len(self._paths) - 1
+
+    def grow(self, parents: Sequence[int], tokens: Sequence[int]) -> NDArray[np.float32]:
+        """Add nodes, numbered from `len(self)`; return the log chance of each token after each.
+
+        A parent may be an earlier node of the same call.
+        """
+        first = len(self)
+        mask = np.full((len(tokens), first + len(tokens)), -1e9, np.float32)
+        positions = np.empty(len(tokens), np.int64)
+        for row, parent in enumerate(parents):
+            path = self._paths[first + row] = [*self._paths[parent], first + row]
+            mask[row, path], positions[row] = 0, len(path) - 1
+        new = {"tokens": np.array(tokens, np.int64), "positions": positions, "mask": mask}
+        chances, *now = self._decoder.run(None, new | self._sound | self._past)
+        self._past = dict(zip(self._past, now, strict=True))
+        return chances

@@ -1,0 +1,23 @@
+"""Loading ONNX networks the same way everywhere."""
+
+from pathlib import Path
+from typing import Any
+
+
+def load_network(path: Path) -> Any:
+    """Return a session on one thread, which leaves the other cores to Blender."""
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_cpu_mem_arena = False  # an arena would hold its peak for ever
+    options.enable_mem_pattern = False  # it keeps a plan for each shape, and ours never repeat
+    options.log_severity_level = 3
+    try:
+        return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+    except Exception as error:  # onnxruntime's errors share no base class
+        raise OSError(
+            f"The speech model {path} is missing or damaged. Install Bishop again, or, "
+            f"outside Blender, delete that folder. ({error})"
+        ) from error
