@@ -4,12 +4,13 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .recogniser import NAME, Language
+from .recogniser import Classes, Language
 
 EDGE = "."  # stands before a sentence's first word, and after its last
 UNKNOWN = "?"
@@ -49,16 +50,15 @@ class Counts:
 class Prior:
     """Chances of the next word. Words are sorted, so those that share a start are neighbours."""
 
-    def __init__(self, counts: Counts, names: Sequence[str]) -> None:
+    def __init__(self, counts: Counts, names: Classes) -> None:
         self._after = counts.after
-        members = {stand_in: words for stand_in, *words in counts.language.classes}
+        members: dict[str, list[str]] = {}
         self._name_goes_on: defaultdict[str, list[str]] = defaultdict(list)
-        members[NAME] = []
-        for words in map(str.split, names):
-            members[NAME] += words
-            for word, following in zip(words, words[1:], strict=False):
-                self._name_goes_on[word].append(following)
-        members[NAME] = sorted(set(members[NAME]))
+        for stand_in, *phrases in (*counts.language.classes, *names):
+            members[stand_in] = " ".join(phrases).split()
+            for words in map(str.split, dict.fromkeys(phrases)):
+                for word, following in pairwise(words):
+                    self._name_goes_on[word].append(following)
         known = {*self._after[()], *counts.language.words}.union(*members.values())
         self.words = sorted(known - {EDGE, *members})
         self._classes = list(members)
@@ -66,7 +66,7 @@ class Prior:
         self._index = {symbol: index for index, symbol in enumerate(symbols)}
         self._members = np.zeros((len(members), len(self.words)))
         for row, words in zip(self._members, members.values(), strict=True):
-            np.add.at(row, [self._index[word] for word in words], 1 / max(len(words), 1))
+            np.add.at(row, np.array([self._index[w] for w in words], int), 1 / max(len(words), 1))
         self._single = np.full(len(symbols), SPARE / len(symbols))
         self._add(self._single, self._after[()], 1 - SPARE)
         self._symbols = lru_cache(256)(self._symbols_after)
@@ -97,6 +97,10 @@ class Prior:
             np.add.at(chances, indices, NAME_GOES_ON / len(following))
         return np.concatenate(([0.0], np.cumsum(chances)))
 
+    def knows(self, word: str) -> bool:
+        """Tell whether a word is in the language."""
+        return word in self._index
+
     def span(self, start: str) -> tuple[int, int]:
         """Return the range of the words that begin with `start`."""
         return bisect_left(self.words, start), bisect_left(self.words, start + "\U0010ffff")
@@ -121,8 +125,11 @@ class Prior:
             return chance, history._replace(name=word)
         symbols = self._symbols(history)
         by_class = symbols[len(self.words) : -1] * self._members[:, index]
-        symbol = self._classes[by_class.argmax()] if by_class.max() > symbols[index] else word
-        return chance, History(history.last, symbol, word if symbol == NAME else "")
+        if by_class.max(initial=0) <= symbols[index]:
+            return chance, History(history.last, word)
+        return chance, History(
+            history.last, self._classes[by_class.argmax()], word * (word in self._name_goes_on)
+        )
 
     def start(self, after: Sequence[str]) -> History:
         """Return the history for a piece that may be a new sentence, or continue `after`."""

@@ -1,12 +1,12 @@
 """What every recogniser is told, and what it gives back."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from .audio import Samples
 
-NAME = "<name>"  # in a sample sentence, stands for the name of any thing in the scene
+# Each is a stand-in such as "<colour>", then what it stands for; repeats are likelier.
+Classes = tuple[tuple[str, ...], ...]
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class Language:
     """What is likely to be said, whatever the scene. It tilts recognition, and forbids nothing."""
 
     sentences: tuple[str, ...] = ()  # lower-case samples, in about their true proportions
-    classes: tuple[tuple[str, ...], ...] = ()  # each a stand-in such as "<colour>", then its words
+    classes: Classes = ()
     words: tuple[str, ...] = ()  # others that are known, though no sample holds them
 
 
@@ -25,13 +25,14 @@ class Hypothesis:
     text: str
     score: float = 0.0  # log odds against the best guess, given sound and language; at most 0
     strain: float = 0.0  # by sound alone, log odds of the unbiased guess against this; at least 0
+    strange: int = 0  # how many of its words the language does not know
 
 
 class Recogniser(Protocol):
     """Turns one piece of speech after another into hypotheses."""
 
-    def expect(self, language: Language, names: Sequence[str]) -> None:
-        """Lean toward this language, and toward these names, as spoken, of the scene's things."""
+    def expect(self, language: Language, names: Classes) -> None:
+        """Lean toward this language, with more classes for the names of the scene's things."""
         ...
 
     def begin(self, after: str) -> None:

@@ -1,7 +1,6 @@
 """Moonshine behind the common interface."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from ..audio import RATE, Samples
 from ..prior import Counts, Prior
-from ..recogniser import Hypothesis, Language
+from ..recogniser import Classes, Hypothesis, Language
 from .network import Network, Tree
 from .search import Search, Tuning
 from .spelling import Tokens
@@ -39,7 +38,7 @@ class Moonshine:
         self._after: list[str] = []
         self.expect(Language(), ())
 
-    def expect(self, language: Language, names: Sequence[str]) -> None:
+    def expect(self, language: Language, names: Classes) -> None:
         if language != self._counts.language:
             self._counts = Counts(language)
         self._prior = Prior(self._counts, names)

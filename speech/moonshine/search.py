@@ -134,7 +134,10 @@ class Search:
         best_sound = max((r.sound for r in ranked), default=0.0)
         return [
             Hypothesis(
-                r.text.strip(), float(r.score - ranked[0].score), float(best_sound - r.sound)
+                r.text.strip(),
+                float(r.score - ranked[0].score),
+                float(best_sound - r.sound),
+                sum(not self._prior.knows(word) for word in r.words),
             )
             for r in ranked
             if r.score > ranked[0].score - tuning.margin or r.sound == best_sound
