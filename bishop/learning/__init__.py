@@ -1,0 +1,1 @@
+"""Prepositions learned from examples, as decision trees over spatial primitives (Fox's method)."""
