@@ -1,0 +1,142 @@
+"""What Bishop shows in the 3D view, and when the view must be drawn again.
+
+A timer works out what to show; drawing only paints it. A heavy scene is slow to draw, so the
+view is redrawn only when that changes, and never for the input level.
+"""
+
+import time
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import bpy
+
+from ... import listening, session
+from .. import account
+from ..preferences import preferences
+from ..timers import forget, later
+from .content import Banner, Wanted, banner_for, next_change, wanted_marks
+
+if TYPE_CHECKING:
+    from .marks import Mark
+
+FOLLOW_SECONDS = 0.1  # how often marks catch up with things that are being moved
+
+
+@dataclass
+class Display:
+    """What is on show."""
+
+    banner: Banner | None = None
+    wanted: Wanted = field(default_factory=Wanted)
+    marks: "tuple[Mark, ...]" = ()
+    moved: bool = False  # the scene has changed since the marks were placed
+    panel: tuple[object, ...] = ()  # what the panels last showed of the microphone
+
+
+display = Display()
+_handlers: list[object] = []
+_MOVES = (bpy.app.handlers.depsgraph_update_post, bpy.app.handlers.frame_change_post)
+
+
+def _wanted(now: float) -> Wanted:
+    highlight = tuple(listening.status.highlight)
+    return wanted_marks(account.last(), account.numbered(), highlight, now)
+
+
+def _refresh() -> float | None:
+    now = time.monotonic()
+    last = account.last()
+    banner = banner_for(last, account.open_question(), now)
+    wanted = _wanted(now)
+    replace = wanted != display.wanted or display.moved
+    if replace:
+        display.wanted, display.moved, display.marks = wanted, False, ()
+        if wanted:
+            from ... import reader
+            from .marks import place
+
+            display.marks = place(wanted, reader.snapshot())
+    if replace or banner != display.banner:
+        display.banner = banner
+        _redraw("WINDOW", "HEADER", "UI")
+    return next_change(last, now)
+
+
+def _redraw(*kinds: str) -> None:
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            if area.type == "VIEW_3D":
+                for region in area.regions:
+                    # A hidden sidebar is one pixel wide.
+                    if region.type in kinds and region.width > 1:
+                        region.tag_redraw()
+            elif area.type == "PREFERENCES":
+                area.tag_redraw()
+
+
+def _on_outcome(_: object) -> None:
+    display.moved = bool(display.wanted)
+    _redraw("UI")
+    later(_refresh)
+
+
+def _on_status() -> None:
+    status = listening.status
+    told = (status.state, status.message, status.words, tuple(status.highlight), status.testing)
+    panel = (told, round(status.level * 20), status.progress)
+    if panel != display.panel:
+        if display.panel[:1] != (told,):
+            later(_refresh)
+        display.panel = panel
+        _redraw("UI")
+
+
+@bpy.app.handlers.persistent
+def _on_move(*_: object) -> None:
+    if display.wanted and not display.moved:
+        display.moved = True
+        later(_refresh, FOLLOW_SECONDS)
+
+
+@bpy.app.handlers.persistent
+def _on_load(*_: object) -> None:
+    display.marks, display.moved = (), True
+    later(_refresh)
+
+
+def _draw() -> None:
+    if display.wanted.numbers != account.numbered():  # dropped without an utterance
+        later(_refresh)
+    if display.banner or display.marks:
+        from .painting import paint
+
+        chosen = preferences()
+        paint(bpy.context, display.banner, display.marks, chosen.text_size if chosen else 1.0)
+
+
+def register() -> None:
+    """Start showing. Without a window there is nothing to show, and commands pay nothing."""
+    if bpy.app.background:
+        return
+    session.observers.append(_on_outcome)
+    listening.observers.append(_on_status)
+    for handlers in _MOVES:
+        handlers.append(_on_move)
+    bpy.app.handlers.load_post.append(_on_load)
+    _handlers.append(bpy.types.SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_PIXEL"))
+
+
+def unregister() -> None:
+    """Stop, and wipe the view."""
+    global display
+    if not _handlers:
+        return
+    bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")
+    bpy.app.handlers.load_post.remove(_on_load)
+    for handlers in _MOVES:
+        handlers.remove(_on_move)
+    listening.observers.remove(_on_status)
+    session.observers.remove(_on_outcome)
+    forget(_refresh)
+    display = Display()
+    _redraw("WINDOW", "HEADER", "UI")

@@ -1,0 +1,1 @@
+"""Making the extension zips and the repository that serves them."""
