@@ -7,7 +7,7 @@ show a taught word what else there is in the world for it not to mean.
 import math
 import random
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -40,6 +40,7 @@ class Box:
     size: Triple
     base: Triple = (0.0, 0.0, 0.0)
     name: str = "thing"
+    tilt: float = 0.0  # radians, about its own Y
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Arrangement:
     figure: Box
     ground: Box
     fits: dict[str, float]
-    converse: dict[str, float] = field(default_factory=dict)  # with the two exchanged
+    converse: dict[str, float] | None  # with the two exchanged; None where nobody would ask
     others: tuple[Box, ...] = ()
 
 
@@ -68,6 +69,32 @@ def _block(u: Draw, size: float = 1.0) -> Triple:
     return size * u(0.8, 1.2), size * u(0.8, 1.2), size * u(0.7, 1.3)
 
 
+def _tilt(u: Draw) -> float:
+    return u(0.3, 0.8) if u(0, 1) < 0.3 else 0.0
+
+
+def _bridging(u: Draw) -> Arrangement:
+    ground = Box(_block(u))
+    figure = Box((u(2, 5), u(0.8, 3), u(0.1, 1)), (u(-0.8, 0.8), 0.0, ground.size[2]))
+    fits = _fits("on, on top of, touching, above 0.85, over 0.6")
+    return Arrangement(figure, ground, fits, _fits("under, below 0.9, touching"))
+
+
+def _over_slope(u: Draw) -> Arrangement:
+    tilt = u(0.4, 0.7)
+    ground = Box((10.0, 4.0, 0.1), tilt=tilt)
+    figure = Box(
+        _block(u, 0.6), (3.0, u(-1, 1), (5 - 3 / math.cos(tilt)) * math.sin(tilt) + u(1, 3))
+    )
+    return Arrangement(figure, ground, _fits("above, over"), _fits("below 0.9, under 0.9"))
+
+
+def _inset(u: Draw) -> Arrangement:
+    figure = Box((u(0.6, 1.5), u(0.3, 0.4), u(0.6, 1.5)), (u(-1, 1), 0.0, u(0.5, 2)))
+    fits = _fits("in 0.9, on 0.8, inside 0.3, touching, against 0.2")
+    return Arrangement(figure, Box((6.0, 0.25, 4.0)), fits, None)
+
+
 def _stacked(u: Draw) -> Arrangement:
     ground = Box(_block(u))
     figure = Box(_block(u, u(0.6, 1.2)), (u(-0.4, 0.4), u(-0.2, 0.2), ground.size[2]))
@@ -77,7 +104,9 @@ def _stacked(u: Draw) -> Arrangement:
 
 def _on_surface(u: Draw) -> Arrangement:
     ground = Box((u(4, 12), u(4, 12), u(0.01, 3)))
-    figure = Box(_block(u), (u(-1.5, 1.5), u(-1.5, 1.5), ground.size[2] + u(-0.25, 0.08)))
+    figure = Box(
+        _block(u), (u(-1.5, 1.5), u(-1.5, 1.5), ground.size[2] + u(-0.25, 0.08)), tilt=_tilt(u)
+    )
     fits = _fits("on, on top of, touching, above 0.4, over 0.25, in 0.1, against 0.1")
     return Arrangement(figure, ground, fits, _fits("under 0.95, below 0.85, touching"))
 
@@ -94,7 +123,8 @@ def _piled(u: Draw) -> Arrangement:
 
 def _hovering(u: Draw) -> Arrangement:
     ground = Box(_block(u, u(0.7, 4)))
-    figure = Box(_block(u), (u(-0.4, 0.4), u(-0.4, 0.4), ground.size[2] + u(0.35, 2.2) ** 2 + 0.2))
+    height = ground.size[2] + u(0.35, 2.2) ** 2 + 0.2
+    figure = Box(_block(u), (u(-0.4, 0.4), u(-0.4, 0.4), height), tilt=_tilt(u))
     return Arrangement(figure, ground, _fits("above, over"), _fits("below, under 0.95"))
 
 
@@ -108,7 +138,7 @@ def _around(u: Draw, distance: float, height: float) -> Triple:
 def _higher_aside(u: Draw) -> Arrangement:
     ground = Box((1.0, 1.0, 1.0))
     height = u(1, 2) ** 2
-    figure = Box((1.0, 1.0, 1.0), _around(u, 1.15 + u(0, 1.9) ** 3, height))
+    figure = Box((1.0, 1.0, 1.0), _around(u, 1.15 + u(0, 1.9) ** 3, height), tilt=_tilt(u))
     slant = math.degrees(math.atan2(math.hypot(*figure.base[:2]), height))
     fit = min(max((80 - slant) / 45, 0.12), 0.85)
     fits, converse = {"above": fit, "over": fit / 4}, {"below": fit, "under": fit / 3}
@@ -118,7 +148,8 @@ def _higher_aside(u: Draw) -> Arrangement:
 def _apart(u: Draw) -> Arrangement:
     width = u(0.6, 3)
     ground = Box((width, width, u(0.5, 3)))
-    return Arrangement(Box(_block(u), _around(u, width / 2 + 0.9 + u(0, 3) ** 2, 0.0)), ground, {})
+    figure = Box(_block(u), _around(u, width / 2 + 1.1 + u(0, 3) ** 2, 0.0), tilt=_tilt(u))
+    return Arrangement(figure, ground, {}, {})
 
 
 def _side_by_side(u: Draw) -> Arrangement:
@@ -147,13 +178,12 @@ def _on_ceiling(u: Draw) -> Arrangement:
     size = _block(u, 0.6)
     figure = Box(size, (u(-2, 2), u(-2, 2), 3 - size[2]))
     fits = _fits("on 0.95, touching, under 0.8, below 0.8, against 0.4")
-    converse = _fits("above 0.9, over 0.8, touching, on 0.2, on top of 0.3")
-    return Arrangement(figure, Box((8.0, 8.0, 0.1), (0.0, 0.0, 3.0)), fits, converse)
+    return Arrangement(figure, Box((8.0, 8.0, 0.1), (0.0, 0.0, 3.0)), fits, None)
 
 
 def _contained(u: Draw) -> Arrangement:
     ground = Box((u(1.5, 4), u(1.5, 4), u(0.6, 3)), name="bowl")
-    figure = Box(_block(u), (u(-0.2, 0.2), u(-0.2, 0.2), u(0.02, 0.2)))
+    figure = Box(_block(u), (u(-0.2, 0.2), u(-0.2, 0.2), u(0.02, 0.2)), tilt=_tilt(u))
     inside = 1.0 if figure.size[2] < ground.size[2] else 0.85
     fits = _fits(f"in, inside {inside}, touching 0.9, on 0.2, on top of 0.08")
     return Arrangement(figure, ground, fits, _fits("touching 0.9, under 0.25, below 0.2"))
@@ -180,14 +210,14 @@ def _seated(u: Draw) -> Arrangement:
 
 def _sheltered(u: Draw) -> Arrangement:
     ground = Box((u(3, 6), 3.0, u(1.8, 3)), name="table")
-    figure = Box(_block(u), (u(-1, 1), u(-1.4, 1.4), 0.0))
+    figure = Box(_block(u), (u(-1, 1), u(-1.4, 1.4), max(u(-0.5, 0.5), 0)))
     return Arrangement(figure, ground, _fits("under, below 0.85"), _fits("over 0.9, above 0.85"))
 
 
 _KINDS = (
     *(_stacked, _on_surface, _piled, _hovering, _higher_aside, _higher_aside, _side_by_side),
     *(_by_wall, _hung, _on_ceiling, _contained, _embedded, _shelved, _seated, _sheltered),
-    *(_apart,) * 5,
+    *(_stacked, _bridging, _inset, _hovering, _over_slope, _piled, *(_apart,) * 5),
 )
 
 
@@ -214,7 +244,14 @@ def gallery(rounds: int, seed: int = 0) -> Gallery:
     axes[:, 0, 0] = axes[:, 1, 1] = np.cos(turn)
     axes[:, 0, 1], axes[:, 1, 0] = np.sin(turn), -np.sin(turn)
     size = np.array([box.size for box in boxes])
-    centre = np.einsum("ni,nij->nj", [box.base for box in boxes] + size * [0, 0, 0.5], axes)
+    centre = np.einsum("ni,nij->nj", [box.base for box in boxes], axes)
+    tilt = np.array([[box.tilt] for box in boxes])
+    x, z = axes[:, 0].copy(), axes[:, 2].copy()
+    axes[:, 0], axes[:, 2] = (
+        x * np.cos(tilt) - z * np.sin(tilt),
+        x * np.sin(tilt) + z * np.cos(tilt),
+    )
+    centre[:, 2] += (size * np.abs(axes[:, :, 2])).sum(axis=1) / 2
     side = math.ceil(math.sqrt(len(made)))
     centre[:, :2] += 30.0 * (np.column_stack(np.divmod(group, side)) - side / 2)
     # Things face every way: a quarter turn of a box changes its front and nothing else.
@@ -238,5 +275,7 @@ def gallery(rounds: int, seed: int = 0) -> Gallery:
         view=far,
     )
     labels = [one.fits for one in made] + [one.converse for one in made]
-    fits = np.array([[label.get(word, 0.0) for word in WORDS] for label in labels])
-    return Gallery(scene, np.r_[first, first + 1], np.r_[first + 1, first], fits)
+    asked = [label is not None for label in labels]
+    fits = [[label.get(word, 0.0) for word in WORDS] for label in labels if label is not None]
+    figures, grounds = np.r_[first, first + 1], np.r_[first + 1, first]
+    return Gallery(scene, figures[asked], grounds[asked], np.array(fits))

@@ -77,9 +77,9 @@ class Contacts:
     def _resting(self) -> Floats:
         """The ground has a surface right under the figure."""
         b, clearance = self.boxes, self.hollows.clearance
-        mostly_over = ramp(b.figure_share, 0.3, 0.55)
+        mostly_over = ramp(b.figure_share, 0.5, 0.8)
         # Only what lies mostly over the ground can have sunk in: a table is not on its bin.
-        unsunk = ramp(clearance / b.unit, -0.3, -0.15) * ramp(b.lift / b.common_height, -0.3, -0.1)
+        unsunk = ramp(clearance / b.unit, -0.2, -0.06) * ramp(b.lift / b.common_height, -0.3, -0.1)
         unsunk *= ramp(b.aligned, 0.05, 0.25) * (b.rise > -0.3 * b.unit)
         return ramp(clearance / b.unit, *_HOVER) * np.maximum(mostly_over, unsunk)
 
@@ -88,7 +88,8 @@ class Contacts:
         """The figure rests on the ground: on its top, its seat, its shelf or its bottom."""
         b = self.boxes
         # Lines miss a rim or a tip, so what is level with the top is asked whether it touches.
-        perched = ramp(np.abs(b.rise) / b.unit, *_HOVER) * ramp(b.aligned, 0.05, 0.25)
+        perched = ramp(b.rise / b.unit, *_HOVER) * ramp(b.rise / b.unit, -0.2, -0.06)
+        perched *= ramp(b.aligned, 0.05, 0.25)
         perched *= (b.shift[:, 2] > 0) & (self._resting < perched)
         if not perched.any():
             return self._resting
@@ -103,7 +104,7 @@ class Contacts:
     def enclosed(self) -> Floats:
         """The figure is surrounded, or in a recess with a floor and a roof, as in a bookcase."""
         h = self.hollows
-        return np.maximum(self.surrounded, h.immersed * (h.walls >= 2) * h.floored * h.roofed)
+        return np.maximum(self.surrounded, h.immersed * (h.walls >= 2) * self._resting * h.roofed)
 
     @cached_property
     def on_top(self) -> Floats:
@@ -116,7 +117,7 @@ class Contacts:
         b, h = self.boxes, self.hollows
         # The foot of a lamp or a desk lies under part of the figure without bearing it.
         free = 1 - np.maximum(self.enclosed, self.supported)
-        return h.roofed * free * ramp(b.aligned, 0.1, 0.3) * np.where(h.measured, 1, 1 - h.floored)
+        return h.roofed * free * ramp(b.aligned, 0.1, 0.3) * (1 - h.floored * ~h.measured)
 
     @cached_property
     def overlying(self) -> Floats:

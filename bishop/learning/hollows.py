@@ -87,14 +87,19 @@ class Hollows:
 
     def _from_boxes(self) -> tuple[Floats, Floats]:
         b, ground = self.boxes, self.boxes.ground
-        # Where an upright line leaves the box, which is below its top when it is tilted.
+        # Where an upright line crosses the box, which may be tilted.
         start = along(ground.axes, self._middle - ground.centre)
         up = ground.axes[:, :, 2]
         steep = np.abs(up) > 0.05
-        exits = (ground.size / 2 - start * np.sign(up)) / np.where(steep, np.abs(up), 1.0)
-        top = self._middle[:, 2] - greatest(np.where(steep, -exits, -np.inf))
+        rate, start = np.where(steep, np.abs(up), 1.0), start * np.sign(up)
+        top, bottom = (
+            self._middle[:, 2]
+            - way * greatest(np.where(steep, (way * start - ground.size / 2) / rate, -np.inf))
+            for way in (1, -1)
+        )
         reaches = top <= self._limit
-        floor = np.where(reaches, top, np.where(b.lift > -0.1 * b.unit, ground.bottom, -np.inf))
+        inner = np.where(bottom < b.figure.bottom + 0.1 * b.unit, bottom, -np.inf)
+        floor = np.where(reaches, top, inner)
         roof = 1.0 * ~reaches
         if self.build.any():
             build, rests = self.build, b.figure.bottom
@@ -155,7 +160,7 @@ class Hollows:
         planted *= ramp(depth, 0.0, 0.05) * ramp(b.shared[:, 2] / b.ground_reach[:, 2], 0.3, 0.6)
         planted *= (self.build == HOLLOW) | self.measured
         fits = ramp(b.figure_share, 0.45, 0.7) * ramp(depth, 0.12, 0.28)
-        return np.maximum(fits, planted) * self._wanted
+        return np.maximum(fits, planted) * ramp(b.shared[:, 2] / b.unit, 0.06, 0.15) * self._wanted
 
     @cached_property
     def walls(self) -> Floats:
@@ -163,8 +168,9 @@ class Hollows:
         b = self.boxes
         if not self.immersed.any():
             return np.zeros(len(b))
-        walls = np.array([4.0, 4.0, 0.0, 0.0, 3.0])[self.build]
-        walls[(self.build == SHELVED) & (self.floored == 0)] = 0
+        margin = (b.ground_reach - b.figure_reach + 0.05 * b.unit[:, None])[:, :2]
+        beyond = (margin > b.offset[:, :2]).sum(axis=1) + (margin > -b.offset[:, :2]).sum(axis=1)
+        walls = np.choose(self.build, [beyond * self.roofed, 4, 0, 0, 3]) * self.floored
         for mesh, pairs in self._meshes(self.measured & (self.immersed > 0)):
             points = self._points(pairs, _SPREAD)
             sides = np.zeros((len(pairs), 4))

@@ -173,7 +173,7 @@ PRIMITIVES = FOX | {
         "Does the other enclose it?", 0.1, lambda p: p.when_close(lambda c: c.enclosed)
     ),
     "supported": Primitive(
-        "Does the other bear its weight?", 0.4, lambda p: p.when_close(lambda c: c.supported)
+        "Does the other bear its weight?", 0.6, lambda p: p.when_close(lambda c: c.supported)
     ),
     "surrounded": Primitive(
         "Is the other on all sides of it?", 0.5, lambda p: p.when_close(lambda c: c.surrounded)
@@ -224,3 +224,15 @@ PRIMITIVES = FOX | {
     "east": Primitive("Is it to the east, along +X?", 1.5, _toward("absolute", 0, 1)),
     "west": Primitive("Is it to the west, along -X?", 1.5, _toward("absolute", 0, -1)),
 }
+
+NAMES = tuple(PRIMITIVES)
+COSTS = np.array([primitive.cost for primitive in PRIMITIVES.values()])
+
+# "On" and its kin mean the same from every side, and of a thing that is upright or not.
+_SIDES = ("left", "right", "nearer", "farther", "sideways", "north", "south", "east", "west", "own")
+UNFIT_FOR_BUILT_IN = np.array([name.startswith((*_SIDES, "tilted")) for name in NAMES])
+
+
+def answers_in(facts: Floats) -> Callable[[str], Floats]:
+    """Return a look-up, by a primitive's name, of the columns of measured facts."""
+    return dict(zip(NAMES, facts.T, strict=False)).__getitem__

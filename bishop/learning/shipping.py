@@ -17,8 +17,8 @@ from ..arrays import Floats
 from ..scene.files import read_lines, read_scenes
 from .arrangements import WORDS, gallery
 from .boxes import ramp
-from .primitives import PRIMITIVES, Pairs
-from .trees import Growth, Tree, grow
+from .primitives import COSTS, NAMES, UNFIT_FOR_BUILT_IN, Pairs, answers_in
+from .trees import Growth, Tree, grow, prune, tally
 
 TREES = Path(__file__).parent / "data" / "trees.json"
 VERSION = 1
@@ -28,9 +28,7 @@ CREDIT = (
 )
 
 _ROUNDS = 24
-_MADE_UP_WEIGHT = 0.35  # against a pair that people judged
-# These words mean the same from every side, so their trees may not ask about sides.
-_SIDED = {"left", "right", "nearer", "farther", "sideways", "north", "south", "east", "west"}
+_MADE_UP_WEIGHT = 0.6  # against a pair that people judged
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,12 +68,11 @@ def grow_shipped(word: str, facts: Floats, shares: Floats) -> Tree:
     # A score stands for what most people say, so four in five is as good as all.
     fits = np.r_[ramp(shares, 0.15, 0.85), made_fits[:, WORDS.index(word)]]
     weights = np.r_[np.ones(len(facts)), np.full(len(made_facts), _MADE_UP_WEIGHT)]
-    costs = [
-        np.inf if name in _SIDED or name.startswith("own ") else 1.5 + primitive.cost
-        for name, primitive in PRIMITIVES.items()
-    ]
+    facts = np.r_[facts, made_facts]
+    costs = np.where(UNFIT_FOR_BUILT_IN, np.inf, 1 + 1.2 * COSTS)
     classes = np.column_stack([1 - fits, fits]) * weights[:, None]
-    return grow(np.r_[facts, made_facts], classes, Growth(list(PRIMITIVES), np.array(costs), 6))
+    tree = prune(grow(facts, classes, Growth(NAMES, costs, depth=5, least=3)), 0.12)
+    return tally(tree, answers_in(facts), np.column_stack([fits <= 0.5, fits > 0.5]) * 1.0)
 
 
 def shipped_text(folder: Path) -> str:

@@ -5,7 +5,7 @@ other. A score is the mean of the leaves' chances, weighted in the same way.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -57,8 +57,8 @@ class Tree:
     def to_json(self) -> dict[str, Any]:
         """Return the tree as plain data."""
         record: dict[str, Any] = {
-            "counts": [round(count, 1) for count in self.counts],
-            "chances": [round(chance, 3) for chance in self.chances],
+            "counts": list(self.counts),
+            "chances": [round(chance, 2) for chance in self.chances],
         }
         if self.asks:
             yes, no = (branch.to_json() for branch in self.branches)
@@ -81,35 +81,84 @@ class Growth:
     names: Sequence[str]  # of the columns of facts
     costs: Floats  # for each, the bits that a split on it must gain over all its examples
     depth: int = 7
+    least: float = 0.0  # the weight that each side of a split must have
+    # How many of the best splits are followed up at each level from the top; then only the best.
+    # With few examples, a split may pay only through the next, as each sense of a word does.
+    breadth: tuple[int, ...] = ()
 
 
 def _bits(weights: Floats) -> Floats:
-    """Return the entropy of the classes in the last dimension, times their total weight."""
+    """Return the entropy of the classes in the first dimension, times their total weight."""
     weights = np.maximum(weights, 1e-12)
-    total = weights.sum(axis=-1)
-    return total * np.log2(total) - (weights * np.log2(weights)).sum(axis=-1)
+    total = weights.sum(axis=0)
+    return total * np.log2(total) - (weights * np.log2(weights)).sum(axis=0)
 
 
 def grow(facts: Floats, classes: Floats, growth: Growth) -> Tree:
-    """Grow a tree from facts (examples, primitives) and weights (examples, classes)."""
+    """Grow a tree from facts (examples, primitives) and weights (examples, classes).
 
-    def node(rows: Ints, share: Floats, free: Floats, depth: int) -> Tree:
-        weights = classes[rows] * share[:, None]
-        total = weights.sum(axis=0)
-        leaf = Tree(tuple(total.tolist()), tuple((total / max(total.sum(), 1e-12)).tolist()))
-        if depth == growth.depth:
-            return leaf
-        yes = facts[rows].T @ weights
-        gains = _bits(total) - _bits(yes) - _bits(total - yes) - free
-        best = int(gains.argmax())
-        if gains[best] <= 1e-9:
-            return leaf
-        free = np.where(np.arange(len(free)) == best, np.inf, free)
-        answer = facts[rows, best]
-        branches = tuple(
-            node(rows[part > 1e-3], part[part > 1e-3], free, depth + 1)
-            for part in (share * answer, share * (1 - answer))
-        )
-        return Tree(leaf.counts, leaf.chances, growth.names[best], branches)
+    Of the trees that it tries, it keeps the one whose entropy and costs come to fewest bits.
+    """
+    cheapest = growth.costs.min()
 
-    return node(np.arange(len(facts)), np.ones(len(facts)), growth.costs, 0)
+    def node(rows: Ints, share: Floats, costs: Floats, depth: int) -> tuple[float, Tree]:
+        weights = classes[rows].T * share
+        total = weights.sum(axis=1)
+        counts, chances = tuple(total.tolist()), tuple((total / max(total.sum(), 1e-12)).tolist())
+        bits, tree = float(_bits(total)), Tree(counts, chances)
+        if depth == growth.depth or bits <= cheapest + 1e-6:
+            return bits, tree
+        answers = facts[rows]
+        yes = weights @ answers
+        no = total[:, None] - yes
+        after = _bits(yes) + _bits(no) + costs
+        after[np.minimum(yes.sum(axis=0), no.sum(axis=0)) <= growth.least + 1e-6] = np.inf
+        tries = growth.breadth[depth] if depth < len(growth.breadth) else 1
+        patience = bits + (1.0 if tries > 1 else 0.0)
+        for column in np.argsort(after, kind="stable")[:tries].tolist():
+            if after[column] >= patience or costs[column] >= bits:
+                continue
+            left = costs.copy()
+            left[column] = np.inf
+            (yes_bits, yes_tree), (no_bits, no_tree) = (
+                node(rows[part > 1e-3], part[part > 1e-3], left, depth + 1)
+                for part in (share * answers[:, column], share * (1 - answers[:, column]))
+            )
+            if (split := costs[column] + yes_bits + no_bits) < bits - 1e-6:
+                bits, tree = split, Tree(counts, chances, growth.names[column], (yes_tree, no_tree))
+        return bits, tree
+
+    return node(np.arange(len(facts)), np.ones(len(facts)), growth.costs, 0)[1]
+
+
+def tally(
+    tree: Tree,
+    answers: Answers,
+    classes: Floats,
+    chances: Callable[[Tree, Floats], Floats] | None = None,
+) -> Tree:
+    """Return the tree with whole counts of these examples, each sent its likelier way.
+
+    `chances` gives a node's new chances, from the node and the graded weight of each class there.
+    """
+
+    def node(old: Tree, share: Floats, whole: Floats) -> Tree:
+        branches = ()
+        if old.asks:
+            answer = answers(old.asks)
+            branches = (
+                node(old.branches[0], share * answer, whole * (answer >= 0.5)),
+                node(old.branches[1], share * (1 - answer), whole * (answer < 0.5)),
+            )
+        new = tuple(chances(old, share @ classes).tolist()) if chances else old.chances
+        return Tree(tuple(round(n) for n in (whole @ classes).tolist()), new, old.asks, branches)
+
+    return node(tree, np.ones(len(classes)), np.ones(len(classes)))
+
+
+def prune(tree: Tree, tolerance: float) -> Tree:
+    """Return a word's tree without the questions that barely change its score."""
+    scores = [node.chances[1] for node in tree.nodes() if not node.asks]
+    if max(scores) - min(scores) <= tolerance:
+        return Tree(tree.counts, tree.chances)
+    return replace(tree, branches=tuple(prune(branch, tolerance) for branch in tree.branches))
