@@ -57,5 +57,7 @@ class Resolution:
     skipped: tuple[str, ...] = ()  # words, fillers aside, that the reading made no use of
     complete: bool = True  # False where more words are due, as after "behind the"
     plural: bool = False
+    options: tuple[tuple[int, ...], ...] = ()  # what each candidate stands for: itself, or a group
+    any_one: bool = False  # "a cube": the speaker left the choice among the candidates to us
     by_looks: bool = False  # a noun was matched by appearance, not by name
     relations: tuple[tuple[str, int, int], ...] = ()  # (preposition, figure, ground) as used

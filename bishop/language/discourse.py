@@ -1,0 +1,102 @@
+"""Descriptions in several sentences: how one mention of a thing bears on the next."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from .meaning import Phrase, Term
+
+WAYS_KEPT = 8
+
+
+class Mention(NamedTuple):
+    """A noun phrase that stands on its own."""
+
+    phrase: Phrase
+    cue: str  # "take", "see", "leave", "is", "new" after a full stop, or none
+
+
+class Way(NamedTuple):
+    """One account of the mentions so far."""
+
+    target: Phrase
+    choices: tuple[str, ...] = ()  # the parameters that give its prior
+    dropped: tuple[str, ...] = ()  # the words of the mentions that it makes no use of
+
+
+def _refers_back(phrase: Phrase, earlier: Phrase) -> bool:
+    if phrase.pronoun in ("it", "this"):
+        return True
+    plain = phrase.determiner == "the" and not phrase.terms and not phrase.other
+    if plain and earlier.many and (phrase.group or (phrase.count > 1 and phrase.bare)):
+        return True  # "the group", "the three"
+    return phrase.determiner == "this" and phrase.many == earlier.many
+
+
+def _bound(phrase: Phrase, earlier: Phrase) -> Phrase:
+    """Return the phrase with the earlier one in place of each landmark that refers back."""
+    return phrase._replace(
+        terms=tuple(
+            term._replace(
+                grounds=tuple(
+                    earlier if _refers_back(ground, earlier) else _bound(ground, earlier)
+                    for ground in term.grounds
+                )
+            )
+            for term in phrase.terms
+        )
+    )
+
+
+def _unified(earlier: Phrase, later: Phrase) -> Phrase:
+    """Return one phrase that says what two say of the same thing."""
+    terms = earlier.terms + tuple(term for term in later.terms if term not in earlier.terms)
+    if later.noun and earlier.noun and later.noun != earlier.noun:
+        terms += (Term("of", grounds=(Phrase(determiner="all", noun=later.noun, plural=True),)),)
+    return earlier._replace(determiner="the", noun=earlier.noun or later.noun, terms=terms)
+
+
+def _ways(way: Way, taken: bool, mention: Mention) -> Iterator[Way]:
+    earlier, later = way.target, mention.phrase
+
+    def to(target: Phrase, choice: str = "", *dropped: Phrase) -> Way:
+        choices = (*way.choices, f"discourse.{choice}") if choice else way.choices
+        return Way(target, choices, way.dropped + tuple(phrase.said for phrase in dropped))
+
+    bound = _bound(later, earlier)
+    if mention.cue == "leave":
+        if not later.pronoun:
+            yield to(earlier.adding(Term("except", grounds=(later,), late=True, said="except {}")))
+        yield to(earlier, "ignore", later)
+    elif _refers_back(later, earlier) and later.many == earlier.many:
+        yield to(_unified(earlier, later))
+    elif bound != later:
+        yield to(bound)
+    else:
+        if (
+            earlier.many
+            and (not later.many or later.count)
+            and not (taken and mention.cue != "take")
+        ):
+            within = Term("of", grounds=(earlier,), late=True, said="of {}")
+            yield to(later._replace(pronoun="").adding(within))
+        elif earlier.many == later.many:
+            yield to(_unified(earlier, later), "" if mention.cue == "is" else "same")
+        if earlier.count > 1 and later.many and mention.cue == "is":
+            yield to(earlier.adding(*later.terms), "same")
+        asked = mention.cue == "take"
+        yield to(later, "replace" if asked and not taken else "restart", earlier)
+        yield to(earlier, "ignore" if taken and not asked else "restart", later)
+
+
+def targets(mentions: Sequence[Mention]) -> list[Way]:
+    """Return the ways in which the mentions may together describe one target."""
+    while mentions and mentions[0].cue == "leave":
+        mentions = mentions[1:]
+    if not mentions:
+        return []
+    ways, taken = [Way(mentions[0].phrase)], mentions[0].cue == "take"
+    for mention in mentions[1:]:
+        ways = [new for way in ways for new in _ways(way, taken, mention)]
+        ways = sorted(ways, key=lambda way: len(way.dropped))[:WAYS_KEPT]
+        taken |= mention.cue == "take"
+    return ways

@@ -1,0 +1,257 @@
+"""From a chart to readings: which phrases cover the sentence, and what each attaches to.
+
+A beam search goes from left to right. A modifier may attach to any noun phrase on the right
+frontier: the thing being described, or a landmark that is still open. The priors are parameters,
+and the scene has the last word, since each surviving reading is grounded.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from heapq import nsmallest
+from operator import itemgetter
+from typing import NamedTuple
+
+from ...lexicon.loader import Lexicon, Parameters
+from .building import Builder
+from .chart import Chart, Edge
+from .discourse import Mention, targets
+from .meaning import Phrase, Reading, Term
+from .tidying import tidy
+from .tokens import COMMA, STOP
+
+BEAM, MARGIN, READINGS = 10, 3.6, 6
+_PHRASES = frozenset(["NP", "MOD", "LINK", "AND", "EXCEPT", "CUE", "FRAME", "NOT", STOP, COMMA])
+_MEANINGFUL = (
+    "NOUN", "COLOUR", "NOT", "EXCEPT", "DIR", "REL", "ORD", "EXTREME", "ADJ", "NUM", "GROUP",
+    "NEAREST", "FARTHEST", "COMPARATIVE", "MOD", "OTHER", "SHADE", "NUMERAL", "CORNER",
+)  # fmt: skip
+_OPENERS = ("DET", "REL", "LOC", "OF", "AND", "EXCEPT", "NOT", "LINK", "HAVE", "POSS", "FROM")
+_STRENGTH = {"": 0, "comma": 1, "and": 2, "that": 3, "is": 3, "stop": 4, "it": 5}
+# Costs: of an idle word, a meaningful word left out, a "between" with one side, and each phrase.
+_SKIP, _LOSE, _HALF, _PHRASE = 1.3, 3.5, 1.5, 0.15
+PENDING = -1
+
+
+class Step(NamedTuple):
+    """What became of one edge."""
+
+    kind: str  # "mention", "modify", "join", "except" or "lose"
+    edge: Edge
+    host: int  # the start of the edge that holds the noun phrase it attaches to
+    note: str = ""  # a mention's cue, or "not" for a negated modifier
+
+
+class State(NamedTuple):
+    """A partial reading."""
+
+    total: float
+    cost: float = 0.0  # the part of the total that does not come from `choices`
+    frontier: tuple[tuple[int, bool], ...] = ()  # hosts, and whether each waits for a second half
+    link: str = ""  # the strongest joining word since the last phrase
+    cue: str = ""
+    flag: str = ""  # "not" or "except", waiting for its phrase
+    pending: bool = False  # a modifier waits for a noun phrase that is yet to come
+    steps: tuple[Step, ...] = ()
+    choices: tuple[str, ...] = ()
+    frame: str = ""
+
+
+Way = tuple[tuple[tuple[int, bool], ...], Step, str, bool]  # frontier, step, choice, pending
+
+
+def _waiting(hosts: Iterable[tuple[int, bool]]) -> bool:
+    return any(waits for _, waits in hosts)
+
+
+class Linker:
+    """Finds the likeliest readings of one chart."""
+
+    def __init__(self, chart: Chart, lexicon: Lexicon, parameters: Parameters) -> None:
+        self.chart, self.lexicon, self.parameters = chart, lexicon, parameters
+        self.builder = Builder(chart, lexicon.nominal)
+
+    def readings(self) -> list[Reading]:
+        """Return the readings, likeliest first."""
+        count = len(self.chart.tokens)
+        edges = [[e for e in at if e.entry.category in _PHRASES] for at in self.chart.starting]
+        ahead = [0.0] * (count + 1)  # the least that the rest of the sentence can cost
+        for at in reversed(range(count)):
+            ways = [edge.cost + _PHRASE + ahead[edge.end] for edge in edges[at]]
+            ahead[at] = min([self._skip_cost(at) + ahead[at + 1], *ways])
+        beams: list[list[State]] = [[State(0.0)], *([] for _ in range(count))]
+        for at in range(count):
+            beam = self._best(beams[at])
+            for edge in edges[at]:
+                if edge.cost + ahead[edge.end] < ahead[at] + MARGIN:
+                    beams[edge.end] += [new for old in beam for new in self._advance(old, edge)]
+            if self._skip_cost(at) + ahead[at + 1] < ahead[at] + MARGIN or not any(beams[at + 1 :]):
+                beams[at + 1] += [self._skip(state, at) for state in beam]
+        found: dict[Phrase, tuple[float, Reading]] = {}
+        for state in self._best([self._closed(state) for state in beams[count]]):
+            for total, reading in self._finish(state):
+                if total < found.get(reading.target, (math.inf,))[0]:
+                    found[reading.target] = total, reading
+        best = nsmallest(READINGS, found.values(), key=itemgetter(0))
+        return [reading for total, reading in best if total < best[0][0] + MARGIN]
+
+    @staticmethod
+    def _best(states: list[State]) -> list[State]:
+        states.sort(key=itemgetter(0))
+        distinct: dict[object, State] = {}
+        for state in states:
+            if state.total > states[0].total + MARGIN + 1 or len(distinct) == BEAM:
+                break
+            key = (*state[2:7], *((id(step.edge), step.host) for step in state.steps))
+            distinct.setdefault(key, state)
+        return list(distinct.values())
+
+    def _skip_cost(self, at: int) -> float:
+        token = self.chart.tokens[at]
+        return _LOSE if token.is_a(*_MEANINGFUL) and not token.is_a("LOC", "OF") else _SKIP
+
+    def _skip(self, state: State, at: int) -> State:
+        cost = self._skip_cost(at)
+        edge = Edge(at, at + 1, cost, self.chart.tokens[at].entries[0])
+        steps = (*state.steps, Step("lose", edge, 0))
+        return state._replace(total=state.total + cost, cost=state.cost + cost, steps=steps)
+
+    @staticmethod
+    def _closed(state: State) -> State:
+        """Charge a finished reading for what it still waits for."""
+        stranded = state.pending and any(step.kind == "mention" for step in state.steps)
+        cost = _LOSE * bool(state.flag) + _HALF * (stranded + _waiting(state.frontier))
+        return state._replace(total=state.total + cost, cost=state.cost + cost)
+
+    def _advance(self, state: State, edge: Edge) -> Iterator[State]:
+        category, features = edge.entry.category, edge.entry.features
+        cost = edge.cost + _PHRASE
+        total, cost = state.total + cost, state.cost + cost
+        if category in ("NP", "MOD"):
+            attach = self._noun_phrase if category == "NP" else self._modifier
+            for frontier, step, choice, pending in attach(state, edge):
+                prior = -math.log(self.parameters[choice]) if choice else 0.0
+                closed = [host for host in state.frontier if host not in frontier]
+                extra = _HALF * _waiting(closed) * (not choice.endswith("between"))
+                waiting = step.host == PENDING
+                yield State(
+                    total + prior + extra, cost + extra, frontier, state.link * waiting,
+                    state.cue * waiting, "", pending, (*state.steps, step),
+                    (*state.choices, choice) if choice else state.choices, state.frame,
+                )  # fmt: skip
+        elif category in ("NOT", "EXCEPT"):
+            if not state.flag:
+                yield state._replace(total=total, cost=cost, flag=category.lower())
+        elif category == "CUE":
+            leave = state.flag == "not" or state.cue == "leave"
+            cue = "leave" if leave else features["cue"]
+            yield state._replace(total=total, cost=cost, cue=cue, flag="")
+        elif category == "FRAME":
+            yield state._replace(total=total, cost=cost, frame=features["frame"])
+        else:
+            marks = {STOP: "stop", COMMA: "comma", "AND": "and"}
+            link = max(
+                state.link, marks.get(category) or features["link"], key=_STRENGTH.__getitem__
+            )
+            yield state._replace(
+                total=total, cost=cost, link=link, cue=state.cue * (link != "stop")
+            )
+
+    def _noun_phrase(self, state: State, edge: Edge) -> Iterator[Way]:
+        frontier, own = state.frontier, (edge.start, False)
+        if state.flag == "except" and frontier:
+            yield (frontier[0], own), Step("except", edge, frontier[0][0]), "", state.pending
+        if state.flag:
+            return
+        if state.link in ("and", "comma") and not state.cue:
+            for depth, (host, open_) in enumerate(frontier):
+                place = "target" if depth == 0 else "between" if open_ else "landmark"
+                opened = (*frontier[:depth], own) if depth else (own,)
+                yield opened, Step("join", edge, host), f"join.{state.link}.{place}", state.pending
+        copular = state.link in ("that", "is", "it")
+        cue = state.cue or ("is" if copular else "new" if state.link == "stop" else "")
+        choice = "join.unannounced" if frontier and not cue else ""
+        yield (own,), Step("mention", edge, 0, cue), choice, False
+
+    def _modifier(self, state: State, edge: Edge) -> Iterator[Way]:
+        term = self.builder.term(edge)
+        if state.flag == "except" and state.link != "and":
+            return
+        own: tuple[tuple[int, bool], ...] = ()
+        if term.grounds and not self._is_closed(term):
+            own = ((edge.start, term.composer == "between" and not term.grounds[0].many),)
+        link = term.link or state.link or "none"
+        note = "not" if state.flag else ""
+        hosts = () if state.cue in ("take", "see") and state.link == "stop" else state.frontier
+        for depth, (host, _) in enumerate(hosts):
+            place = "near" if depth == len(hosts) - 1 else "far"
+            choice = f"attach.{link}.{place}" if len(hosts) > 1 else ""
+            if link == "stop" and depth:
+                continue
+            yield (
+                (*hosts[: depth + 1], *own),
+                Step("modify", edge, host, note),
+                choice,
+                state.pending,
+            )
+        if not term.inverse and (not hosts or link == "stop" or state.cue or state.pending):
+            yield own or (), Step("modify", edge, PENDING, note), "", True
+
+    def _is_closed(self, term: Term) -> bool:
+        """Tell whether a term's landmark takes no modifiers: "it", or "the middle of the table"."""
+        ground = term.grounds[-1]
+        stage = bool(ground.noun) and ground.noun[-1] in self.lexicon.nouns.stages
+        return bool(ground.pronoun) or term.inverse or (stage and term.composer != "relation")
+
+    def _finish(self, state: State) -> Iterator[tuple[float, Reading]]:
+        mentions = self._mentions(state.steps)
+        lost = [step.edge for step in state.steps if step.kind == "lose"]
+        words = tuple(self.builder.words(e.start, e.end) for e in lost if e.cost == _LOSE)
+        tokens = self.chart.tokens
+        dangling = bool(lost) and lost[-1].end == len(tokens) and tokens[-1].is_a(*_OPENERS)
+        waiting = state.link in ("and", "that", "is") or state.flag or state.cue
+        complete = not (dangling or waiting or _waiting(state.frontier))
+        for target, choices, dropped in targets(mentions):
+            total = state.total - sum(math.log(self.parameters[choice]) for choice in choices)
+            if (tidied := tidy(target, self.lexicon.nouns.stages)) is not None:
+                left_out = words + dropped + (state.flag,) * bool(state.flag)
+                chosen = state.choices + choices
+                yield total, Reading(tidied, state.cost, chosen, left_out, state.frame, complete)
+
+    def _mentions(self, steps: tuple[Step, ...]) -> list[Mention]:
+        """Assemble the steps into noun phrases, from the right, so that landmarks come first."""
+        terms: dict[int, list[Term]] = {}
+        joined: dict[int, list[Phrase]] = {}
+        mentions: list[Mention] = []
+        for kind, edge, host, note in reversed(steps):
+            if kind == "lose":
+                continue
+            late, plus = terms.pop(edge.start, [])[::-1], joined.pop(edge.start, [])[::-1]
+            if kind == "modify":
+                term = self.builder.term(edge)
+                grounds = term.grounds and (
+                    *term.grounds[:-1],
+                    term.grounds[-1].adding(*late),
+                    *plus,
+                )
+                negated, said = term.negated != bool(note), f"{note} {term.said}".strip()
+                term = term._replace(grounds=grounds, late=True, negated=negated, said=said)
+                if term.value == ("in",) and grounds and grounds[0].group and not term.inverse:
+                    term = term._replace(composer="of", value=())
+                if host != PENDING:
+                    terms.setdefault(host, []).append(term)
+                elif mentions and term.composer == "of" and grounds[0].many:
+                    mentions.append(Mention(grounds[0], "see"))  # "of the three, take ..."
+                elif mentions:
+                    mentions[-1] = mentions[-1]._replace(phrase=mentions[-1].phrase.adding(term))
+                else:
+                    mentions.append(Mention(Phrase(terms=(term,)), "is"))
+                continue
+            phrase = self.builder.phrase(edge).adding(*late)
+            if kind == "join":
+                joined.setdefault(host, []).extend([*plus[::-1], phrase])
+            elif kind == "except":
+                term = Term("except", grounds=(phrase, *plus), late=True, said="except {}")
+                terms.setdefault(host, []).append(term)
+            else:
+                mentions.append(Mention(phrase._replace(plus=tuple(plus)), note))
+        return mentions[::-1]

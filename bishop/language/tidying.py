@@ -1,0 +1,112 @@
+"""Joins the parts of one meaning that are said apart: "the third block ... from the left"."""
+
+from collections.abc import Collection
+
+from .meaning import Phrase, Term
+
+_PLACED = ("place", "order", "count")
+
+
+def _is_stage(phrase: Phrase, stages: Collection[str]) -> bool:
+    plain = not phrase.terms and not phrase.numbers and not phrase.plural and not phrase.group
+    return plain and bool(phrase.noun) and phrase.noun[-1] in stages
+
+
+def _shared(phrases: tuple[Phrase, ...]) -> tuple[Phrase, ...]:
+    """Give "the red" in "the red and the green block" its noun, and "green blocks" a singular."""
+    last = phrases[-1]
+    if len(phrases) == 1 or not any(phrase.bare for phrase in phrases):
+        return phrases
+    noun = last.noun or phrases[0].noun
+    return tuple(
+        phrase._replace(noun=noun, plural=last.plural and not phrase.count and not last.count)
+        if phrase.bare
+        else phrase
+        for phrase in phrases
+    )
+
+
+def _fused(first: Term, second: Term) -> Term | None:
+    """Return one term for an open superlative or ordinal and the later term that closes it."""
+    if second.negated or second.inverse:
+        return None
+    if second.composer == "anchor":  # "the closest ... to you", "the third ... from the door"
+        if first.grounds or first.value not in ((), ("near",), ("far",)):
+            return None
+        return first._replace(
+            value=first.value or ("near",), grounds=second.grounds, frame=second.frame
+        )
+    outward = first.value == ("far",) and not first.grounds and second.composer == "side"
+    if (outward and second.where == "outside") or (
+        not first.value and second.composer in ("count", "order")
+    ):
+        return second._replace(
+            composer="order",
+            rank=first.rank or second.rank,
+            reverse=first.reverse != second.reverse,
+            late=first.late,
+        )
+    if first.value == ("far",) and second.composer == "count":  # "the farthest ... from the left"
+        return second._replace(composer="order", rank=first.rank, reverse=True, late=first.late)
+    return None
+
+
+def _close_orders(terms: list[Term]) -> list[Term] | None:
+    for at, first in enumerate(terms):
+        if first.composer != "order":
+            continue
+        for other, second in enumerate(terms):
+            if other != at and second.composer != "said" and (fused := _fused(first, second)):
+                terms[at] = first = fused._replace(said=first.said if first.late else "")
+                terms[other] = Term("said", grounds=second.grounds, late=True, said=second.said)
+                break
+    if any(term.composer == "anchor" and term.grounds for term in terms):
+        return None
+    loose = {"anchor": "said", "count": "side"}
+    return [term._replace(composer=loose.get(term.composer, term.composer)) for term in terms]
+
+
+def _gathered(phrase: Phrase) -> Phrase:
+    """Make "three cones in a row" the same as "a row of three cones"."""
+    for term in phrase.terms:
+        ground = term.grounds[0] if term.composer == "of" else Phrase()
+        formation = ground.group if ground.determiner == "a" and not ground.size > 3 else ""
+        if term.composer != "together" and not (formation and phrase.many and not ground.noun):
+            continue
+        rest = tuple(other for other in phrase.terms if other is not term)
+        said = term._replace(composer="said")
+        if phrase.many and not term.negated:
+            kind = formation or (*term.value, phrase.group or "cluster")[0]
+            plural = phrase.plural and bool(phrase.group)
+            phrase = phrase._replace(group=kind, plural=plural, terms=(*rest, said))
+        else:
+            peer = Phrase(determiner="a", noun=phrase.noun, said="another")
+            beside = term._replace(composer="relation", value=("touching",), grounds=(peer,))
+            phrase = phrase._replace(terms=(*rest, beside))
+    if phrase.group and not phrase.plural and phrase.count:  # "the five cube cluster"
+        return phrase._replace(size=phrase.count, count=0)
+    return phrase
+
+
+def tidy(phrase: Phrase, stages: Collection[str]) -> Phrase | None:
+    """Return the phrase as the composers take it, or None where its parts do not go together."""
+    terms: list[Term] = []
+    for term in phrase.terms:
+        grounds = [tidy(ground, stages) for ground in term.grounds and _shared(term.grounds)]
+        if None in grounds:
+            return None
+        term = term._replace(grounds=tuple(filter(None, grounds)), also=())  # noqa: PLW2901
+        terms.append(term)
+    for old, new in zip(phrase.terms, list(terms), strict=True):
+        terms += [also._replace(grounds=new.grounds, inverse=new.inverse) for also in old.also]
+    for at, term in enumerate(terms):
+        placed = term.composer in _PLACED and term.value not in (("near",), ("far",))
+        if placed and term.grounds and _is_stage(term.grounds[0], stages):
+            terms[at] = term._replace(link="stage")
+    closed = _close_orders(terms)
+    parts = _shared((phrase._replace(plus=()), *phrase.plus))
+    plus = [tidy(part, stages) for part in parts[1:]]
+    if closed is None or None in plus:
+        return None
+    phrase = parts[0]._replace(terms=tuple(closed), plus=tuple(filter(None, plus)))
+    return _gathered(phrase)
