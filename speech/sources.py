@@ -24,6 +24,10 @@ _PERMISSION = {
 }
 
 
+class DeviceError(OSError):
+    """A microphone is missing, busy or dead, which may not last."""
+
+
 def silence_warning() -> str:
     """Return what to tell a user whose microphone gives nothing but zeros."""
     where = _PERMISSION.get(sys.platform, "your sound settings")
@@ -72,7 +76,7 @@ class Microphone:
         self._library = _sounddevice()
         devices = _inputs(self._library)
         if not devices:
-            raise OSError("No microphone was found. Plug one in. Typed commands still work.")
+            raise DeviceError("No microphone was found. Plug one in. Typed commands still work.")
         default = (d for d in devices.values() if d["index"] == self._library.default.device[0])
         self._device = devices.get(name) or next(default, None) or next(iter(devices.values()))
         self.name: str = self._device["name"]
@@ -99,7 +103,7 @@ class Microphone:
             else:
                 self._convert = Converter(rate)
                 return stream
-        raise OSError(
+        raise DeviceError(
             f"The microphone '{self.name}' will not open ({cause}). Close any program that is "
             "using it, or choose another in Bishop's preferences."
         )
@@ -118,7 +122,9 @@ class Microphone:
         try:
             blocks = [self._blocks.get(timeout=STALLED)]
         except queue.Empty:
-            raise OSError(f"The microphone '{self.name}' has stopped. Is it plugged in?") from None
+            raise DeviceError(
+                f"The microphone '{self.name}' has stopped. Is it plugged in?"
+            ) from None
         blocks += [self._blocks.get() for _ in range(self._blocks.qsize())]
         return self._convert(np.concatenate(blocks))
 

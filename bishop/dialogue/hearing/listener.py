@@ -163,7 +163,7 @@ class Listener:
             rivals = (o for m, _, o in ranked[1:] if m > merit - DOUBT and o.kind == "command")
             if any(_aims(rival) != _aims(outcome) for rival in rivals):
                 asked = f"Did you say '{believed.text.rstrip('.,?!')}'?"
-                outcome = conversation.confirming(outcome, None, asked)
+                outcome = conversation.confirming(outcome, 0, asked)
         kept = (believed, *(g for g in wordings[:3] if g is not believed and g.score > -4))
         return _Utterance(tuple(earlier), kept, outcome, report.end, revising)
 
