@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Kind = Literal["command", "question", "refusal", "ignored"]
+Stage = Literal["", "grammar", "description", "dialogue", "blender"]
+
+MADE = -1  # in a step, stands for the things that the step before it has made
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,7 @@ class Step:
     targets: tuple[int, ...] = ()
     grounds: tuple[int, ...] = ()  # the second party: the table of "put the mug on the table"
     values: Mapping[str, Any] = field(default_factory=dict)  # amounts, directions, names
+    said: Mapping[str, str] = field(default_factory=dict)  # the words that filled each slot
 
 
 @dataclass(frozen=True)
@@ -34,3 +38,10 @@ class Outcome:
     complete: bool = True  # False where more words are due, as after "behind the"
     edits: bool = False  # changes more than the selection or the view
     starts: bool = False  # begins a command of its own, so it continues no earlier speech
+    stage: Stage = ""  # which part refused or ignored it
+    replaces: bool = False  # the last command is reverted first, as for "no, the other one"
+    revises: bool = False  # it takes the place of the last utterance, as a stitched one does
+    relations: tuple[tuple[str, int, int], ...] = ()  # (preposition, figure, ground) as used
+    by_looks: bool = False  # a noun was matched by appearance, not by name
+    unseen: tuple[int, ...] = ()  # things whose pictures must be taken before it can be trusted
+    state: Any = field(default=None, compare=False, repr=False)  # the dialogue, once committed

@@ -1,0 +1,161 @@
+"""One verb with its things found, and the choice among the ways to read its words."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from ...lexicon.verbs import Verb
+from ..grounding.resolution import Context
+from .matcher import Parse
+from .referents import Finder, Referent, Setting, selection
+from .words import as_typed, word_class
+
+MOST_PARSES = 12  # that are grounded for one clause
+GOOD_FIT = 0.5
+# A parse's score is its things' fit, times these.
+PER_LOOSE_WORD = 0.96
+PER_SKIPPED_WORD = 0.55
+IF_AMBIGUOUS = 0.98
+IF_NO_THING = 0.25
+IF_UNFINISHED = 0.5
+IF_WRONG_MODE = 0.3
+RIVAL = 0.85  # another parse that fits at least this share as well may be what was meant
+
+
+@dataclass(frozen=True)
+class Clause:
+    """A parse whose descriptions have been looked for in the scene."""
+
+    parse: Parse
+    things: Mapping[str, Referent]  # by slot, targets first
+    values: Mapping[str, Any]
+    rivals: Mapping[int, "Clause"] = field(default_factory=dict)  # by the candidate that picks each
+
+    @property
+    def verb(self) -> Verb:
+        """What it asks for."""
+        return self.parse.verb
+
+    @property
+    def negated(self) -> bool:
+        """Whether it says what not to do."""
+        return "negated" in self.parse.tone
+
+    @cached_property
+    def skipped(self) -> tuple[str, ...]:
+        """The words of its descriptions that went unused."""
+        return tuple(word for thing in self.things.values() for word in thing.skipped)
+
+    @cached_property
+    def chatter(self) -> tuple[str, ...]:
+        """Its unused words that belong to some other conversation, such as "tomorrow"."""
+        said = (word for words in self.parse.spans("thing").values() for word in words)
+        return tuple(word for word in said if word in word_class("chatter"))
+
+    @cached_property
+    def fit(self) -> float:
+        """From 0 to 1, how well its words are accounted for."""
+        fit = PER_SKIPPED_WORD ** len({*self.skipped, *self.chatter})
+        for thing in self.things.values():
+            if thing.status == "none":
+                fit *= IF_NO_THING * max(min(thing.fit, 0.5), 0.2)
+            else:
+                fit *= thing.fit * (IF_AMBIGUOUS if thing.status == "ambiguous" else 1)
+            fit *= 1 if thing.complete else IF_UNFINISHED
+        return fit
+
+    @property
+    def sound(self) -> bool:
+        """Whether every word was used, and every description fits something."""
+        return not (self.skipped or self.chatter) and all(
+            thing.status != "none" and thing.complete for thing in self.things.values()
+        )
+
+    def ids(self, slot: str) -> tuple[int, ...]:
+        """Return the things in a slot, if it has any."""
+        return self.things[slot].ids if slot in self.things else ()
+
+    def with_thing(self, slot: str, thing: Referent) -> "Clause":
+        """Return it with one slot filled otherwise."""
+        return replace(self, things={**self.things, slot: thing}, rivals={})
+
+
+def ground(
+    parse: Parse, finder: Finder, setting: Setting, known: Mapping[str, Referent] | None = None
+) -> Clause:
+    """Find the things of a parse, but for the slots that are `known`."""
+    verb, spans, things = parse.verb, parse.spans("thing"), dict(known or {})
+    if "targets" in things:
+        pass
+    elif words := spans.get("targets"):
+        context = Context(hidden=verb.hidden)
+        among = selection(setting.scene) if verb.selected_first else ()
+        found = finder.find(words, setting, replace(context, among=among))
+        if among and found.status == "none":
+            found = finder.find(words, setting, context)
+        if found.any_one and found.candidates and not verb.edits:
+            found = replace(found, status="resolved", ids=found.candidates[:1])
+        things["targets"] = found
+    elif verb.takes_targets and not verb.optional_targets:
+        things["targets"] = finder.implied(setting)
+    targets = things["targets"].ids if "targets" in things else ()
+    for slot, words in spans.items():
+        if slot not in things:
+            things[slot] = finder.find(words, setting, Context(exclude=targets))
+    texts = {slot: as_typed(words, setting.heard) for slot, words in parse.spans("text").items()}
+    return Clause(parse, things, {**parse.values, **texts})
+
+
+def prior(parse: Parse, setting: Setting) -> float:
+    """Return the most that a parse could score."""
+    mode = 1 if parse.verb.works_in(setting.mode) else IF_WRONG_MODE
+    return parse.verb.weight * mode * PER_LOOSE_WORD**parse.loose
+
+
+def _score(clause: Clause, setting: Setting) -> float:
+    # The root keeps small differences of fit from outweighing a pattern's own words.
+    return prior(clause.parse, setting) * clause.fit**0.5
+
+
+def choose(parses: Sequence[Parse], finder: Finder, setting: Setting) -> Clause | None:
+    """Return the best reading, grounding no parse that could not win or come close."""
+    usable = [
+        parse
+        for parse in parses
+        if not (parse.follow_up and parse.verb.after) or setting.previous in parse.verb.after
+    ]
+    best: Clause | None = None
+    tried: list[Clause] = []
+    for parse in sorted(usable, key=lambda parse: -prior(parse, setting))[:MOST_PARSES]:
+        could_rival = best is not None and best.verb.edits and _is_same_frame(parse, best.parse)
+        if best is None or could_rival or prior(parse, setting) > _score(best, setting):
+            tried.append(clause := ground(parse, finder, setting))
+            if best is None or _score(clause, setting) > _score(best, setting):
+                best = clause
+    return _with_rivals(best, tried) if best and best.verb.edits and best.sound else best
+
+
+def _is_same_frame(one: Parse, other: Parse) -> bool:
+    return one.verb is other.verb and {b.name for b in one.bindings if b.type} == {
+        b.name for b in other.bindings if b.type
+    }
+
+
+def _with_rivals(best: Clause, tried: list[Clause]) -> Clause:
+    """Turn a doubt over where a description ends ("make the ceiling light blue") into a question."""
+    for slot, thing in best.things.items():
+        rivals = {
+            clause.ids(slot)[0]: clause
+            for clause in (*reversed(tried), best)
+            if _is_same_frame(clause.parse, best.parse)
+            and clause.sound
+            and clause.fit >= RIVAL * best.fit
+            and len(clause.ids(slot)) == 1
+            and all(other.status == "resolved" for other in clause.things.values())
+        }
+        if len(rivals) > 1 and len(thing.ids) == 1:
+            candidates = tuple(dict.fromkeys((*thing.ids, *rivals)))
+            doubt = replace(thing, status="ambiguous", ids=(), candidates=candidates)
+            return replace(best.with_thing(slot, doubt), rivals=rivals)
+    return best

@@ -1,0 +1,262 @@
+"""Reads a whole utterance as a chain of clauses, with its repairs made."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..dialogue.outcome import MADE
+from ..grounding.resolution import Context
+from ..grounding.resolver import Resolver
+from ..scene.names import name_words
+from .clauses import Clause, choose, ground
+from .matcher import Matcher, leading_words
+from .referents import Finder, Referent, Setting
+from .repairs import amendments, last_break, swap_values
+from .words import Words, mark_after, word_class
+
+MOST_CLAUSES = 8
+MOST_READINGS = 60  # runs of words that one utterance may cost, which bounds its time
+
+Chain = tuple[Clause, ...]  # empty where the words are no command
+
+
+class Retracted(Exception):
+    """The speaker took the command back."""
+
+    def __init__(self, complete: bool) -> None:
+        self.complete = complete  # False after a bare "no", when a repair may yet follow
+
+
+def is_sound(chain: Chain) -> bool:
+    """Tell whether there is a command, and all its words are accounted for."""
+    return bool(chain) and all(clause.sound for clause in chain)
+
+
+def fit_of(chain: Chain) -> float:
+    """Return, from 0 to 1, how well a chain's words are accounted for."""
+    return math.prod(clause.fit for clause in chain) if chain else 0.0
+
+
+def after(clause: Clause, setting: Setting) -> Setting:
+    """Return the setting for the clause that follows one."""
+    it, pins = clause.things.get("targets"), dict(setting.pins)
+    new_names = list(clause.parse.spans("text").values())
+    if clause.verb.creates and not clause.negated:
+        it = Referent("resolved", (MADE,))
+        if "targets" not in clause.things:  # "add a red cube and move the cube up"
+            own = [
+                w
+                for b in clause.parse.bindings
+                if b.type not in ("", "thing")
+                for w in clause.parse.words[b.start : b.end]
+            ]
+            new_names += [tuple(own[start:]) for start in range(len(own))]
+    if it is None:
+        return replace(setting, previous=clause.verb.name)
+    for name in new_names:
+        pins |= dict.fromkeys((name, ("the", *name), ("the", "new", *name)), it)
+    return replace(setting, it=it, chained=True, previous=clause.verb.name, pins=pins)
+
+
+class Reading:
+    """The work on one utterance."""
+
+    def __init__(self, resolver: Resolver, prepositions: Callable[[], frozenset[str]]) -> None:
+        self.finder = Finder(resolver)
+        self._prepositions = prepositions
+        self._texts: dict[Words, Matcher] = {}
+        self._budget = MOST_READINGS
+
+    def text(self, words: Words) -> Matcher:
+        """Return the matcher of some words."""
+        if words not in self._texts:
+            self._texts[words] = Matcher(words, self._prepositions)
+        return self._texts[words]
+
+    def clause(self, words: Words, setting: Setting) -> Chain:
+        """Read words as one clause."""
+        if self._budget <= 0 or not (parses := self.text(words).parses):
+            return ()
+        self._budget -= 1
+        best = choose(parses, self.finder, setting)
+        return (best,) if best else ()
+
+    def read(self, words: Words, setting: Setting) -> Chain:
+        """Read an utterance. Raises `Retracted` if it ends by taking itself back."""
+        chain = self._repaired(words, setting)
+        if not is_sound(chain):
+            start = max(self.text(words).openings)
+            bare = words[:start] + tuple(w for w in words[start:] if w not in word_class("padding"))
+            if bare != words and is_sound(other := self._repaired(bare, setting)):
+                return other
+        return chain
+
+    def _repaired(self, words: Words, setting: Setting) -> Chain:
+        broken = last_break(self.text(words))
+        if broken is None:
+            return self._chain(words, setting)
+        if not broken.tail:
+            raise Retracted(broken.retracts)
+        try:
+            earlier = self._repaired(broken.head, setting)
+        except Retracted:
+            earlier = ()
+        kept, before = earlier[:-1], setting
+        for clause in kept:
+            before = after(clause, before)
+        if not broken.retracts:
+            parse = earlier[-1].parse if earlier else None
+            head = parse.words if parse and earlier[-1].sound else broken.head
+            swapped = swap_values(head, self.text(broken.tail).core, parse)
+            if swapped and head is not broken.head:
+                if chain := self._chain(swapped, before):
+                    return kept + _in_tone(chain, earlier[-1])
+            elif swapped and (chain := self._chain(swapped, setting)):
+                return chain
+        named = earlier[-1].things.get("targets") if earlier else None
+        anew = self._chain(
+            broken.tail, replace(before, it=named, chained=True) if named else before
+        )
+        if broken.retracts:
+            if not anew:
+                raise Retracted(True)
+            return anew
+        if anew and not anew[0].parse.follow_up and (is_sound(anew) or self._leads(broken.tail)):
+            return kept + anew
+        if earlier and (chain := self.amended(earlier[-1], broken.tail, before, within=True)):
+            return kept + chain
+        return self._chain(words, setting)
+
+    def _leads(self, words: Words) -> bool:
+        first = self.text(words).core[:1]
+        return bool(first) and first[0] in leading_words() - word_class("determiners")
+
+    def amended(self, clause: Clause, tail: Words, setting: Setting, within: bool = False) -> Chain:
+        """Return a clause with the value or the thing that the tail gives in place of its own."""
+        parse, tail = clause.parse, self.text(tail).core
+        if not tail:
+            return ()
+        spans = parse.spans("thing")
+        pins = {words: clause.things[slot] for slot, words in spans.items()}
+        pinned = replace(setting, pins={**setting.pins, **pins})
+        if "targets" in clause.things and "targets" not in spans:
+            pinned = replace(pinned, it=clause.things["targets"], chained=True)
+        swapped = swap_values(parse.words, tail, parse)
+        is_description = tail[0] in word_class("determiners") and not swapped
+        variants = () if is_description else amendments(parse, tail)
+        for words in (*filter(None, [swapped]), *variants):
+            if is_sound(chain := self.clause(words, pinned)):
+                return _in_tone(chain, clause)
+        ends_in_description = any(
+            b.type == "thing" and b.end == len(parse.words) for b in parse.bindings
+        )
+        if within and ends_in_description:
+            return ()  # the resolver mends that itself
+        return self._redirected(clause, tail, setting)
+
+    def _redirected(self, clause: Clause, words: Words, setting: Setting) -> Chain:
+        """Put a new description in the slot that it most likely corrects."""
+        options: list[tuple[float, Clause]] = []
+        for slot, old in clause.things.items():
+            context = Context(exclude=old.ids, hidden=clause.verb.hidden and slot == "targets")
+            # "The white one" takes its noun from the description that it corrects.
+            leans = old.words and (words[-1] in ("one", "ones") or len(words) == 1)
+            new = self.finder.find((*old.words, "no", *words) if leans else words, setting, context)
+            if not new.skipped:
+                likeness = _likeness(old, new, setting) if len(clause.things) > 1 else 0.0
+                options.append((likeness, clause.with_thing(slot, new)))
+        return (max(options, key=lambda option: option[0])[1],) if options else ()
+
+    def _cuts(self, words: Words) -> Iterator[tuple[int, int, bool]]:
+        """Yield (end of one clause, start of the next, whether the speaker marked the joint)."""
+        text = self.text(words)
+        for at in range(max(text.openings) + 1, text.closings[0]):
+            if joints := text.ends("connector", at):
+                yield at, max(joints), True
+            elif mark_after(words[at - 1]):
+                yield at, at, True
+            elif words[at] in leading_words() or text.ends("opener", at):
+                yield at, at, False
+
+    def _chain(self, words: Words, setting: Setting, room: int = MOST_CLAUSES) -> Chain:
+        """Read words as one clause or several, whichever accounts for them best."""
+        cuts = [cut for cut in self._cuts(words) if room > 1 and self.text(words[: cut[0]]).parses]
+        # A name or a description could swallow "and move it up", so such joints come first.
+        plain = [cut for cut in cuts if cut[2] and self._leads(words[cut[1] :])]
+        best: Chain = ()
+        for cut in (*plain, None, *(cut for cut in cuts if cut not in plain)):
+            chain = self._split(words, cut, setting, room) if cut else self.clause(words, setting)
+            if is_sound(chain):
+                return chain
+            if _rank(chain, cut in plain) > _rank(best, len(best) > 1):
+                best = chain
+        return best
+
+    def _split(
+        self, words: Words, cut: tuple[int, int, bool], setting: Setting, room: int
+    ) -> Chain:
+        end, start, marked = cut
+        first = self.clause(words[:end], setting)
+        if not first or not (marked or is_sound(first)):
+            return ()
+        clause, rest, joined = first[0], words[start:], words[end:start]
+        following = after(clause, setting)
+        best: Chain = ()
+        for option in (rest, *(_gapped(clause, rest) if marked else ())):
+            chain = self._chain(option, following, room - 1)
+            if not marked and (not is_sound(chain) or chain[0].parse.follow_up):
+                continue
+            if _rank(chain, False) > _rank(best, False):
+                best = chain
+            if is_sound(chain):
+                break
+        if "or" in joined and not clause.negated:
+            return ()
+        if best and clause.negated and joined[:1] in (("and",), ("or",)):
+            best = _in_tone(best, clause)
+        return first + best if best else ()
+
+    def continued(self, clauses: Sequence[Clause], index: int, setting: Setting) -> Chain:
+        """Return a chain whose later clauses are found again, now that one is settled."""
+        chain = list(clauses[:index])
+        for clause in chain:
+            setting = after(clause, setting)
+        for at, clause in enumerate(clauses[index:], index):
+            known = {s: thing for s, thing in clause.things.items() if thing.status == "resolved"}
+            found = ground(clause.parse, self.finder, setting, known if at == index else None)
+            chain.append(replace(found, values=clause.values))
+            setting = after(chain[-1], setting)
+        return tuple(chain)
+
+
+def _gapped(clause: Clause, rest: Words) -> Iterator[Words]:
+    """Yield a clause with the verb of the one before: "make it red and [make it] bigger"."""
+    parse = clause.parse
+    slots = [b.start for b in parse.bindings if b.type]
+    if slots and (verb := parse.words[: min(slots)]):
+        yield verb + rest
+        yield (*verb, "it", *rest)
+
+
+def _rank(chain: Chain, plain: bool) -> float:
+    return fit_of(chain) ** (1 / len(chain)) * (4 if plain else 1) if chain else 0.0
+
+
+def _in_tone(chain: Chain, model: Clause) -> Chain:
+    return tuple(
+        replace(clause, parse=replace(clause.parse, tone=clause.parse.tone | model.parse.tone))
+        for clause in chain
+    )
+
+
+def _likeness(old: Referent, new: Referent, setting: Setting) -> float:
+    """Score how like the old thing the new one is, by name and then by size."""
+    scene = setting.scene
+    rows = scene.rows((*old.ids[:1], *(new.ids or new.candidates)[:1]))
+    if len(rows) < 2:
+        return -math.inf
+    one, other = (set(name_words(scene.name(int(row)))) for row in rows)
+    sizes = np.log(np.linalg.norm(scene.size[rows], axis=1) + 1e-6)
+    return 2 * len(one & other) / max(len(one | other), 1) - abs(float(sizes[0] - sizes[1]))

@@ -1,0 +1,191 @@
+"""The things that a slot's words name: pronouns and numbers here, descriptions by the resolver."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats
+from ..grounding.resolution import Context, Looks, Resolution, Status
+from ..grounding.resolver import Resolver
+from ..language.numbers import integers
+from ..scene.snapshot import Scene
+from .matcher import Matcher
+from .words import Words, as_said
+
+_POINTING = (("this",), ("that",), ("this", "one"), ("that", "one"))
+
+
+@dataclass(frozen=True)
+class Referent:
+    """What one slot's words come to. Things are given by id, so it outlives its snapshot."""
+
+    status: Status
+    ids: tuple[int, ...] = ()
+    words: Words = ()  # the description that first picked them out
+    candidates: tuple[int, ...] = ()  # best first; kept once one is chosen, for "the other one"
+    fit: float = 1.0
+    reading: str = ""
+    reason: str = ""
+    skipped: tuple[str, ...] = ()
+    complete: bool = True
+    landmarks: tuple[int, ...] = ()
+    relations: tuple[tuple[str, int, int], ...] = ()
+    by_looks: bool = False
+    any_one: bool = False  # "a cube": any of the candidates would do
+
+    def settled(self, ids: tuple[int, ...]) -> "Referent":
+        """Return it with the things that the user has chosen, and no doubt left."""
+        return Referent("resolved", ids, self.words, self.candidates)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """All that is known beside the words. Things are given by id."""
+
+    scene: Scene
+    heard: str = ""
+    it: Referent | None = None  # what was last spoken of
+    chained: bool = False  # `it` comes from this very utterance
+    gone: Floats | None = None  # where `it` was, for when it has been removed
+    numbers: tuple[int, ...] = ()  # the things that carry labels, from 1
+    asked: tuple[int, ...] = ()  # the candidates of the open question
+    previous: str = ""  # the verb that a follow-up would follow
+    mode: str = "OBJECT"
+    looks: Looks | None = None
+    pins: Mapping[Words, Referent] = field(default_factory=dict)  # descriptions already settled
+
+
+def nothing(reason: str, fit: float = 0.5) -> Referent:
+    """Return the referent of words that name no thing."""
+    return Referent("none", fit=fit, reason=reason)
+
+
+def names(scene: Scene, ids: tuple[int, ...]) -> str:
+    """Return things as a message names them: "Chair", "Chair and Table" or "5 things"."""
+    rows = scene.rows(ids[:3]) if len(ids) <= 3 else ()
+    if not len(rows):
+        return f"{len(ids)} things" if len(ids) > 1 else "it"
+    *others, last = (scene.name(int(row)) for row in rows)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def selection(scene: Scene) -> tuple[int, ...]:
+    """Return what is selected, without parts whose whole is selected too. The active is first."""
+    rows = np.flatnonzero(scene.selected & ~scene.hidden)
+    wholes = scene.whole[rows]
+    rows = rows[(wholes < 0) | ~scene.selected[wholes]]
+    return tuple(scene.ids[rows[np.argsort(rows != scene.active, kind="stable")]].tolist())
+
+
+def spoken_numbers(words: Words) -> list[int] | None:
+    """Read "two", "number two" or "one, three and four"; None where the words are anything else."""
+    found: list[int] = []
+    at = 0
+    while at < len(words):
+        if read := list(integers(words, at)):
+            at, value = read[-1]
+            found.append(value)
+        elif words[at] in ("number", "numbers", "option", "label") or (
+            found and words[at] == "and"
+        ):
+            at += 1
+        else:
+            return None
+    return found or None
+
+
+def by_number(numbers: list[int], labelled: tuple[int, ...]) -> Referent:
+    """Return the things that carry these labels."""
+    if wrong := [number for number in numbers if not 1 <= number <= len(labelled)]:
+        return nothing(f"Nothing is numbered {wrong[0]}. Say a number from 1 to {len(labelled)}.")
+    ids = tuple(dict.fromkeys(labelled[number - 1] for number in numbers))
+    return Referent("resolved", ids, reading="number " + ", ".join(map(str, numbers)))
+
+
+class Finder:
+    """Finds referents for one utterance, and asks the resolver nothing twice."""
+
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._resolved: dict[tuple[Any, ...], Referent] = {}
+
+    def implied(self, setting: Setting, plural: bool = False) -> Referent:
+        """Return what "it" means: the things last spoken of, or else the selection."""
+        it, scene = setting.it, setting.scene
+        if it is None or (plural and not setting.chained and len(it.ids) == 1):
+            chosen = selection(scene)
+            if len(chosen) > (it is not None):
+                return Referent("resolved", chosen, reading="the selection")
+        if it is None:
+            return nothing("Nothing is selected. Say which thing you mean.")
+        if setting.chained:
+            return replace(it, fit=1.0, skipped=())
+        if left := tuple(scene.ids[scene.rows(it.ids)].tolist()):
+            return replace(it.settled(left), reading=names(scene, left))
+        return nothing("That is gone. Say 'undo' to bring it back, or name another thing.")
+
+    def find(self, words: Words, setting: Setting, context: Context) -> Referent:
+        """Return what a slot's words name."""
+        if pinned := setting.pins.get(words):
+            return pinned
+        if len(words) <= 5 and (short := self._without_describing(words, setting)):
+            return short
+        if setting.asked and not context.among and {"one", "ones"} & set(words):
+            answer = self.describe(words, setting, replace(context, among=setting.asked))
+            if answer.status != "none":
+                return answer
+        return self.describe(words, setting, context)
+
+    def _without_describing(self, words: Words, setting: Setting) -> Referent | None:
+        text, scene = Matcher(words), setting.scene
+        if words in _POINTING and not setting.chained:
+            if scene.pointed >= 0:
+                row = scene.pointed
+                return Referent("resolved", (int(scene.ids[row]),), reading=scene.name(row))
+            if words[0] == "this" and selection(scene):
+                return self.implied(replace(setting, it=None))
+        if words in _POINTING or text.is_all("last_thing"):
+            return self.implied(setting, plural="them" in words)
+        if setting.chained and text.is_all("new_thing"):
+            return self.implied(setting)
+        if text.is_all("selected_thing"):
+            pointing = words[-1] in ("these", "those") and (setting.chained or not selection(scene))
+            return self.implied(
+                setting if pointing or setting.chained else replace(setting, it=None)
+            )
+        if setting.numbers and (numbers := spoken_numbers(words)):
+            return by_number(numbers, setting.numbers)
+        return None
+
+    def describe(self, words: Words, setting: Setting, context: Context) -> Referent:
+        """Return what the resolver makes of a description."""
+        last = setting.it.ids if setting.it else ()
+        key = (words, last, context.among, context.exclude, context.hidden)
+        if key not in self._resolved:
+            context = replace(context, last=last, gone=setting.gone, looks=setting.looks)
+            resolution = self._resolver.resolve(list(as_said(words)), setting.scene, context)
+            self._resolved[key] = _by_id(resolution, words, setting.scene)
+        return self._resolved[key]
+
+
+def _by_id(found: Resolution, words: Words, scene: Scene) -> Referent:
+    def ids(rows: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(scene.ids[list(rows)].tolist())
+
+    return Referent(
+        found.status,
+        ids(found.chosen),
+        words,
+        ids(found.candidates),
+        found.fit,
+        found.reading,
+        found.reason,
+        found.skipped,
+        found.complete,
+        ids(found.landmarks),
+        tuple((word, int(scene.ids[a]), int(scene.ids[b])) for word, a, b in found.relations),
+        found.by_looks,
+        found.any_one,
+    )

@@ -1,0 +1,69 @@
+"""An utterance as the words that patterns match."""
+
+import re
+from collections.abc import Sequence
+
+from ...lexicon.verbs import load_grammar
+from ..language.numbers import VALUES
+from ..language.tokens import COMMA, STOP, tokenize
+
+MARKS = (COMMA, STOP)
+
+
+class Token(str):
+    """A word in the patterns' spelling, which remembers how it was said."""
+
+    said: tuple[str, ...]  # the word as it came, and any punctuation after it
+
+
+Words = tuple[str, ...]
+
+
+def word_class(name: str) -> frozenset[str]:
+    """Return one of the verb files' classes of words."""
+    return load_grammar().words[name]
+
+
+def _is_numeric(word: str) -> bool:
+    return word in VALUES or word in ("oh", "point") or word[-1].isdigit()
+
+
+def read_words(text: str) -> Words:
+    """Split text into words, without hesitations and stutters."""
+    spellings, hesitations = load_grammar().spellings, word_class("hesitations")
+    words: list[Token] = []
+    tokens = tokenize(text, marks=True)
+    for word, following in zip(tokens, [*tokens[1:], STOP], strict=False):
+        if word in MARKS:
+            if words and len(words[-1].said) == 1:
+                words[-1].said += (word,)
+            continue
+        previous = words[-1] if words else STOP
+        is_zero = word == "oh" and _is_numeric(previous) and _is_numeric(following)
+        if (word in hesitations and not is_zero) or (word == previous and not _is_numeric(word)):
+            continue
+        if (previous, word) == ("you", "know"):
+            words.pop()
+            continue
+        words.append(Token(spellings.get(word, word)))
+        words[-1].said = (word,)
+    return tuple(words)
+
+
+def as_said(words: Sequence[str]) -> Words:
+    """Return words as they came, with the punctuation between them."""
+    said = [part for word in words for part in getattr(word, "said", (word,))]
+    return tuple(said[:-1] if said and said[-1] in MARKS else said)
+
+
+def mark_after(word: str) -> str:
+    """Return the punctuation that followed a word, if any."""
+    return "".join(getattr(word, "said", ())[1:])
+
+
+def as_typed(words: Sequence[str], heard: str) -> str:
+    """Return words as they stand in the text, with their capitals and punctuation."""
+    plain = [word for word in as_said(words) if word not in MARKS]
+    pattern = r"(?<![^\W_])" + r"[\W_]{0,3}".join(map(re.escape, plain)) + r"(?![^\W_])"
+    found = re.findall(pattern, heard, re.IGNORECASE)
+    return found[-1] if found else " ".join(plain)

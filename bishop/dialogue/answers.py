@@ -1,0 +1,127 @@
+"""Answers to the open question: a number, a further description, or yes or no."""
+
+from dataclasses import replace
+
+from ..commands.matcher import Matcher
+from ..commands.referents import Referent, by_number, spoken_numbers
+from ..commands.words import Words, word_class
+from ..grounding.resolution import Context
+from .outcome import Outcome
+from .planning import decide
+from .state import Question
+from .turn import Turn
+
+
+def said_numbers(turn: Turn) -> list[int] | None:
+    """Return the labels that an utterance consists of: "two", "the second one", "one and three"."""
+    whole = turn.text
+    for text in (whole, Matcher(whole.core)):
+        for start in (0, *text.ends("answer_opener", 0)):
+            words = text.words[start:]
+            if numbers := spoken_numbers(words):
+                return numbers
+            at = start + (words[:1] in (("the",), ("number",)))
+            for kind in ("ordinal", "misheard_number"):
+                for end, number in text.values(kind, at):
+                    if text.words[end:] == () or (kind, text.words[end:]) == ("ordinal", ("one",)):
+                        return [number]
+    return None
+
+
+def is_description(words: Words) -> bool:
+    """Tell a description from a remark, which has a verb of its own: "the chair looks fine"."""
+    for word in words:
+        if word in word_class("relative") and word is not words[0]:
+            break
+        if word in word_class("remark"):
+            return False
+    return bool(words) and not word_class("chatter") & set(words)
+
+
+def chosen(turn: Turn, question: Question, answer: Referent, starts: bool = True) -> Outcome:
+    """Go on with the command that waited, now that more is known of its thing."""
+    clause = question.chain[question.index]
+    asked = clause.things[question.slot]
+    if answer.status == "resolved":
+        rival = clause.rivals.get(answer.ids[0])
+        clause = rival or clause.with_thing(question.slot, asked.settled(answer.ids))
+        chain = (*question.chain[: question.index], clause, *question.chain[question.index + 1 :])
+        setting = replace(turn.setting, numbers=turn.state.shown, asked=())
+        chain = turn.reading.continued(chain, question.index, setting)
+        return decide(
+            turn, chain, question.replaces, fit=answer.fit, starts=starts, reading=answer.reading
+        )
+    fields = {"verb": clause.verb.name, "fit": answer.fit, "starts": starts}
+    labels = sorted(
+        question.candidates.index(i) + 1 for i in answer.candidates if i in question.candidates
+    )
+    if len(labels) < len(answer.candidates):  # some had no number, so number them afresh
+        doubt = clause.with_thing(question.slot, replace(asked, candidates=answer.candidates))
+        chain = (*question.chain[: question.index], doubt, *question.chain[question.index + 1 :])
+        return decide(turn, chain, question.replaces, fit=answer.fit, starts=starts)
+    message = f"That could be {' or '.join(map(str, labels))}. Say the number."
+    return turn.ask(replace(question, message=message), **fields)
+
+
+def by_label(turn: Turn, question: Question) -> Outcome | None:
+    """Return the outcome of an answer by number, or by "both" or "all of them"."""
+    if numbers := said_numbers(turn):
+        answer = by_number(numbers, question.candidates)
+        if answer.status == "none":
+            return turn.refuse(answer.reason, "dialogue", fit=0.3, starts=True)
+        return chosen(turn, question, answer)
+    text = Matcher(turn.text.core)
+    asked = question.chain[question.index].things[question.slot]
+    everything = asked.candidates or asked.ids
+    if text.is_all("answer_all") and ("both" not in text.words or len(everything) == 2):
+        return chosen(turn, question, Referent("resolved", everything))
+    if text.is_all("answer_any"):
+        return chosen(turn, question, Referent("resolved", everything[:1]))
+    if text.is_all("answer_last"):
+        return chosen(turn, question, Referent("resolved", question.candidates[-1:]))
+    return None
+
+
+def by_description(turn: Turn, question: Question) -> Outcome | None:
+    """Return the outcome of an answer such as "the left one", or None if the words are none."""
+    text = Matcher(turn.text.core)
+    words = text.words[max(text.ends("answer_opener", 0), default=0) :]
+    if "negated" in turn.text.tone or not is_description(words[words[:1] == ("not",) :]):
+        return None
+    clause = question.chain[question.index]
+    asked = clause.things[question.slot]
+    hidden = clause.verb.hidden and question.slot == "targets"
+    context = Context(among=asked.candidates or asked.ids, hidden=hidden)
+    starts = words[0] in word_class("determiners")
+    if words[0] in ("that", "this") and len(words) <= 2 and turn.scene.pointed < 0:
+        return None
+    # With no determiner, the words go on from the description: "… on the left".
+    said = words if starts else ("the", *words, "one") if len(words) == 1 else words
+    answer = turn.reading.finder.find(said, turn.setting, context)
+    if answer.status == "none" and not starts:
+        answer = turn.reading.finder.find(("the", "one", *words), turn.setting, context)
+    if answer.skipped:
+        return None
+    if not answer.complete:
+        return turn.refuse(
+            "That stops short. Say the rest of it.", "dialogue", complete=False, fit=0.4
+        )
+    if answer.status == "none":
+        message = (
+            f"None of the numbered things fits '{' '.join(words)}'. Say a number, or 'cancel'."
+        )
+        return turn.dismiss(message, "description", fit=0.1)
+    return chosen(turn, question, answer, starts)
+
+
+def yes(turn: Turn) -> Outcome:
+    """Let the command that waited go ahead."""
+    question = turn.state.question
+    if question is None:
+        return turn.dismiss("There is no question to answer.")
+    if pending := question.pending:
+        state = replace(pending.state, at=turn.now, heard=turn.heard)
+        return replace(pending, heard=turn.heard, state=state, starts=True, fit=1.0)
+    if len(question.candidates) == 1:
+        return chosen(turn, question, Referent("resolved", question.candidates))
+    return turn.dismiss("Say a number, or describe the one you mean.")

@@ -1,0 +1,53 @@
+"""What a conversation remembers between utterances."""
+
+from dataclasses import dataclass
+
+from ..arrays import Floats
+from ..commands.reading import Chain
+from ..commands.referents import Referent
+from ..commands.words import Words
+from .outcome import Outcome
+
+
+@dataclass(frozen=True)
+class Question:
+    """A command that waits for the user to choose a thing, or to say yes."""
+
+    message: str
+    candidates: tuple[int, ...] = ()  # the numbered things, from 1
+    chain: Chain = ()
+    index: int = 0  # of the clause in doubt
+    slot: str = ""
+    replaces: bool = False  # the command corrects the one before
+    pending: Outcome | None = None  # what "yes" lets go ahead
+    at: float = 0.0  # when it was asked
+
+    @property
+    def confirming(self) -> bool:
+        """Whether it wants a yes or a no."""
+        return self.pending is not None
+
+
+@dataclass(frozen=True)
+class State:
+    """The dialogue after some utterance. Things are given by id."""
+
+    it: Referent | None = None
+    gone: Floats | None = None  # where `it` was last seen
+    last: Chain = ()  # the command that "no, …" would correct
+    tried: tuple[int, ...] = ()  # things that "the other one" has passed over
+    repeat: Chain = ()  # the command that "again" would repeat
+    moved_on: bool = False  # `it` has changed since then
+    question: Question | None = None
+    shown: tuple[int, ...] = ()  # the things that "show numbers" has labelled, from 1
+    unfinished: Words = ()  # a typed command that lacked its end
+    asleep: bool = False
+    heard: str = ""
+    at: float | None = None  # when the last command was given
+
+    @property
+    def numbers(self) -> tuple[int, ...]:
+        """The things that carry labels now, from 1."""
+        return (
+            self.question.candidates if self.question and self.question.candidates else self.shown
+        )

@@ -1,0 +1,91 @@
+"""One utterance in its conversation, and the four ways to reply to it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from ..commands.matcher import Matcher
+from ..commands.reading import Reading
+from ..commands.referents import Setting
+from ..commands.words import Words
+from ..grounding.resolution import Looks
+from ..scene.snapshot import Scene
+from .outcome import Kind, Outcome, Stage
+from .state import Question, State
+
+FOLLOW_UP_SECONDS = 30.0  # with the microphone open, words with no verb count for this long
+
+
+@dataclass(frozen=True)
+class Turn:
+    """An utterance, with all that its meaning depends on."""
+
+    heard: str
+    words: Words
+    scene: Scene
+    state: State
+    reading: Reading
+    now: float
+    open_mic: bool = False
+    mode: str = "OBJECT"
+    looks: Looks | None = None
+
+    @property
+    def text(self) -> Matcher:
+        """The matcher of its words."""
+        return self.reading.text(self.words)
+
+    @property
+    def continues(self) -> bool:
+        """Whether words with no verb may be taken as following the last command."""
+        at = self.state.at
+        return not self.open_mic or (at is not None and self.now - at <= FOLLOW_UP_SECONDS)
+
+    @cached_property
+    def setting(self) -> Setting:
+        """What its descriptions are resolved with."""
+        state = self.state
+        before = state.last or state.repeat
+        return Setting(
+            self.scene,
+            self.heard,
+            state.it,
+            gone=None if state.it and len(self.scene.rows(state.it.ids[:1])) else state.gone,
+            numbers=state.numbers,
+            asked=state.question.candidates if state.question else (),
+            previous=before[-1].verb.name if before else "",
+            mode=self.mode,
+            looks=self.looks,
+        )
+
+    def _outcome(self, kind: Kind, message: str, state: State, fields: dict[str, Any]) -> Outcome:
+        return Outcome(kind, self.heard, message, state=replace(state, heard=self.heard), **fields)
+
+    def do(self, message: str, state: State, **fields: Any) -> Outcome:
+        """Return a command."""
+        state = replace(state, at=self.now, unfinished=())
+        return self._outcome("command", message, state, {"fit": 1.0, "starts": True} | fields)
+
+    def ask(self, question: Question, **fields: Any) -> Outcome:
+        """Return a question."""
+        state = replace(self.state, question=replace(question, at=self.now), unfinished=())
+        fields = {"candidates": question.candidates} | fields
+        return self._outcome("question", question.message, state, fields)
+
+    def refuse(self, message: str, stage: Stage, **fields: Any) -> Outcome:
+        """Return a refusal. An open choice stays open, but a "yes" must follow its question."""
+        state = replace(self.state, unfinished=())
+        if stage == "description" and fields.get("starts"):
+            # What follows "select the piano" is not about whatever was spoken of before it.
+            state = replace(state, last=(), question=None)
+        if state.question and state.question.confirming and fields.get("starts"):
+            state = replace(state, question=None)
+        return self._outcome("refusal", message, state, {"stage": stage} | fields)
+
+    def ignore(self, message: str, stage: Stage = "dialogue", **fields: Any) -> Outcome:
+        """Return the outcome of talk that was not meant for Bishop."""
+        return self._outcome("ignored", message, self.state, {"stage": stage} | fields)
+
+    def dismiss(self, message: str, stage: Stage = "dialogue", **fields: Any) -> Outcome:
+        """Refuse typed words that ask for nothing, and ignore overheard ones."""
+        return (self.ignore if self.open_mic else self.refuse)(message, stage, **fields)

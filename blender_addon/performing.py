@@ -1,0 +1,134 @@
+"""Carries out a plan whole or not at all, as one step on Blender's own undo stack."""
+
+import logging
+from dataclasses import dataclass, replace
+from typing import Any
+
+import bpy
+
+from ..bishop.dialogue.outcome import MADE, Outcome, Step
+from ..bishop.dialogue.planning import wrong_mode
+from ..bishop.looks.errors import Unseen
+from ..bishop.scene.snapshot import Scene
+from ..lexicon.verbs import load_grammar
+from . import reader
+from .actions.registry import Confirm, Refusal, actions, viewport
+
+_VIEW_FIELDS = ("view_perspective", "view_rotation", "view_location", "view_distance")
+_LONGEST_TITLE = 60  # bytes of an undo step's name
+log = logging.getLogger(__name__)
+
+
+class Stopped(Exception):
+    """A plan did not go through, and the scene is as it was."""
+
+    def __init__(self, index: int, cause: Refusal | Confirm | Unseen) -> None:
+        self.index, self.cause = index, cause
+
+
+@dataclass(frozen=True)
+class Effect:
+    """What a command did, and so how to take it back."""
+
+    outcome: Outcome
+    message: str = ""
+    made: tuple[int, ...] | None = None  # what "it" means now, if not the targets
+    steps: int = 0  # how far it went along the undo stack; negative for an undo
+    view: dict[str, Any] | None = None  # the viewport before it
+    displaced: "Effect | None" = None  # the command that it reverted first
+
+
+def travel(steps: int) -> int:
+    """Redo that many steps, or undo if it is negative. Return how many there were."""
+    operator = bpy.ops.ed.redo if steps > 0 else bpy.ops.ed.undo
+    done = 0
+    while done < abs(steps) and operator.poll() and "FINISHED" in operator():
+        done += 1
+    return done
+
+
+def push(title: str) -> None:
+    """Make the scene as it is now an undo step."""
+    bpy.ops.ed.undo_push(message=title.encode()[:_LONGEST_TITLE].decode(errors="ignore"))
+
+
+def _region() -> Any:
+    context = viewport()
+    return context["area"].spaces.active.region_3d if context else None
+
+
+def _view_now() -> dict[str, Any] | None:
+    if region := _region():
+        values = {name: getattr(region, name) for name in _VIEW_FIELDS}
+        return {name: v.copy() if hasattr(v, "copy") else v for name, v in values.items()}
+    return None
+
+
+def revert(effect: Effect) -> None:
+    """Take back a command, which must be the last thing done."""
+    travel(-effect.steps)
+    if effect.view and (region := _region()):
+        for name, value in effect.view.items():
+            setattr(region, name, value)
+
+
+def _travelled(outcome: Outcome) -> Effect:
+    undoing = outcome.plan[0].verb == "undo"
+    sign = -1 if undoing else 1
+    done = travel(sign * sum(step.values.get("times", 1) for step in outcome.plan))
+    if not done:
+        raise Stopped(0, Refusal(f"There is nothing to {outcome.plan[0].verb}."))
+    message = f"{'Undid' if undoing else 'Redid'} {done} step{'s' * (done > 1)}"
+    return Effect(outcome, message, steps=sign * done)
+
+
+def _bound(step: Step, made: tuple[int, ...], scene: Scene) -> Step:
+    """Return a step with what was just made in place of `MADE`, if all its things still exist."""
+
+    def bind(ids: tuple[int, ...]) -> tuple[int, ...]:
+        ids = made if ids == (MADE,) else ids
+        if len(scene.rows(ids)) < len(ids):
+            raise Refusal("A thing that you named is gone. Say the command again.")
+        return ids
+
+    return replace(step, targets=bind(step.targets), grounds=bind(step.grounds))
+
+
+def perform(outcome: Outcome, scene: Scene | None = None) -> Effect:
+    """Carry out a plan, or raise `Stopped`. `scene`, if given, is a current snapshot."""
+    verbs = [load_grammar().verbs[step.verb] for step in outcome.plan]
+    if verbs[0].changes == "history":
+        return _travelled(outcome)
+    effect = Effect(outcome, view=_view_now() if any(v.changes == "view" for v in verbs) else None)
+    messages: list[str] = []
+    made: tuple[int, ...] = ()
+    pushes = False
+    for index, (step, verb) in enumerate(zip(outcome.plan, verbs, strict=True)):
+        try:
+            if not verb.works_in(bpy.context.mode):
+                raise Refusal(wrong_mode(verb.title, verb.mode))
+            scene = scene if scene is not None and not index else reader.snapshot()
+            done = actions()[step.verb](_bound(step, made, scene), scene)
+        except Exception as error:
+            expected = isinstance(error, Refusal | Confirm | Unseen)
+            if pushes or (verb.undoable and not expected):
+                push("Bishop: abandoned")
+                effect = replace(effect, steps=1)
+            revert(effect)
+            if not expected:
+                log.exception("%r failed", outcome.heard)
+                error = Refusal(f"'{verb.title}' failed, and nothing was changed: {error}")
+            raise Stopped(index, error) from None
+        pushes |= verb.undoable
+        messages.append(done.message.rstrip("."))
+        if done.things is not None:
+            made = tuple(done.things)
+            effect = replace(effect, made=made)
+        elif step.targets not in ((), (MADE,)):
+            effect = replace(effect, made=None)
+    if pushes:
+        bpy.context.view_layer.update()
+        push(f"Bishop: {outcome.message}")
+    times = len(messages) // len(set(messages))
+    message = ". ".join(dict.fromkeys(messages)) + (f", {times} times" if times > 1 else "")
+    return replace(effect, message=message, steps=int(pushes))
