@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
                 raise ValueError(f"There is no speech in {args.audio}.")
             outcome = outcomes[-1]
             chosen = demo.selected_names()
-            print(f"Heard “{outcome.heard}”. {outcome.message}", file=sys.stderr)
+            print(f"Heard “{outcome.heard}”\n{outcome.message}", file=sys.stderr)
             demo.save_picture(picture, f"“{outcome.heard}”")
         finally:
             unregister()  # the bpy module can hang at exit while classes are registered

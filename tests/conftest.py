@@ -51,6 +51,28 @@ def shared():
     return SHARED
 
 
+@pytest.fixture(scope="session")
+def profile(tmp_path_factory):
+    """The preferences of a real Blender in which the built zip is installed."""
+    from bishop_voice.tests.support.window import Profile, missing
+
+    if lacking := missing():
+        message = f"needs {', '.join(lacking)}; `sudo .ci/setup` installs them"
+        if os.environ.get("BISHOP_REQUIRE_WINDOW"):
+            pytest.fail(message)
+        pytest.skip(message)
+    return Profile(tmp_path_factory.mktemp("profile")).install()
+
+
+@pytest.fixture(scope="module")
+def window(profile):
+    """That Blender in a window, with a virtual microphone."""
+    from bishop_voice.tests.support.window import Window
+
+    with Window(profile) as opened:
+        yield opened
+
+
 @cache
 def _uses_bpy(path):
     return bool(USES_BPY.search(path.read_text(encoding="utf-8")))
@@ -58,9 +80,11 @@ def _uses_bpy(path):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Mark what must run again on each version of Blender."""
+    """Mark what needs a real Blender, and what must run again on each version of bpy."""
     for item in items:
-        if _uses_bpy(item.path):
+        if "profile" in item.fixturenames:
+            item.add_marker(pytest.mark.window)
+        elif _uses_bpy(item.path):
             item.add_marker(pytest.mark.bpy)
 
 

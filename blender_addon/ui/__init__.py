@@ -1,15 +1,8 @@
 """What the user sees and presses: operators, panels, preferences, keys and the overlay."""
 
-import importlib.util
+from . import account, keymap, microphone, overlay, panels, preferences, typed
 
-if importlib.util.find_spec("..listening", __package__):
-    from . import account, keymap, microphone, overlay, panels, preferences, typed
-
-    _MODULES = (typed, microphone, preferences, keymap, account, panels, overlay)
-else:
-    from . import typed
-
-    _MODULES = (typed,)
+_MODULES = (typed, microphone, preferences, keymap, account, panels, overlay)
 
 
 def register() -> None:

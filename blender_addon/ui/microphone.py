@@ -54,6 +54,7 @@ class BISHOP_OT_hear(bpy.types.Operator):
             report(self, outcome)
         if not outcomes:
             self.report({"WARNING"}, f"There is no speech in {Path(self.filepath).name}.")
+            return {"CANCELLED"}
         return {"FINISHED"}
 
 

@@ -113,7 +113,7 @@ class BISHOP_PT_history(_Sidebar, bpy.types.Panel):
             column = self.layout.column(align=True)
             ignored = outcome.kind == "ignored"
             paragraph(column, outcome.heard, icon=ICONS[outcome.kind], most=2, dim=ignored)
-            if outcome.kind != "command":
+            if outcome.kind in ("refusal", "ignored"):
                 reason = f"Ignored: {outcome.message}" if ignored else outcome.message
                 paragraph(column, reason, icon="BLANK1", most=3, dim=True)
 

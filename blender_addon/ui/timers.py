@@ -6,9 +6,11 @@ import bpy
 
 Timer = Callable[[], float | None]
 
+_OVERDUE = -60.0  # with zero, a timer that is set by another would wait out a whole redraw
 
-def later(function: Timer, seconds: float = 0.0) -> None:
-    """Call `function` after `seconds`, instead of whenever it was due."""
+
+def later(function: Timer, seconds: float = _OVERDUE) -> None:
+    """Call `function` after `seconds`, or before the next redraw, instead of when it was due."""
     forget(function)
     bpy.app.timers.register(function, first_interval=seconds, persistent=True)
 

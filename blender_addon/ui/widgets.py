@@ -4,7 +4,9 @@ import blf
 import bpy
 
 from .. import listening
-from .wording import quoted, state_text, wrap
+from .wording import state_text, wrap
+
+_TAIL = 34  # characters that fit across a sidebar
 
 
 def paragraph(
@@ -21,7 +23,7 @@ def paragraph(
     scale = context.preferences.system.ui_scale
     to_view = context.region.view2d.region_to_view  # the sidebar can be zoomed
     width = to_view(context.region.width, 0)[0] - to_view(0, 0)[0]
-    margin = 2.6 + indent + (icon != "NONE") * 1.1
+    margin = 2.8 + indent + (icon != "NONE") * 1.1
     blf.size(0, context.preferences.ui_styles[0].widget.points * scale)
     column = layout.column(align=True)
     column.scale_y = 0.8
@@ -32,15 +34,15 @@ def paragraph(
 
 
 def microphone_state(layout: bpy.types.UILayout) -> None:
-    """Draw the state over the input level, the live words, and any fault with its remedy."""
+    """Draw the input level under the state or the live words, and any fault with its remedy."""
     status = listening.status
     if status.progress is not None:
         layout.progress(factor=status.progress, text=f"Downloading: {status.progress:.0%}")
     else:
         row = layout.row()
         row.active = status.state != "off"
-        row.progress(factor=status.level, text=state_text())
+        # Live words go in the meter, so that nothing below it jumps while the user speaks.
+        words = status.words if len(status.words) <= _TAIL else "…" + status.words[-_TAIL:]
+        row.progress(factor=status.level, text=words or state_text(), translate=False)
     if status.message:
         paragraph(layout.box(), status.message, icon="ERROR", indent=0.5)
-    elif status.words:
-        paragraph(layout, quoted(status.words), most=3)

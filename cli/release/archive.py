@@ -1,6 +1,7 @@
 """One extension zip: the code, its wheels, its models and their licences."""
 
 import json
+import tempfile
 import tomllib
 import zipfile
 from collections.abc import Iterator
@@ -36,22 +37,20 @@ def build_zip(target: Target, folder: Path, *, squeeze: bool = True) -> Path:
     files = dict(_own_files()) | model_files() | {f"wheels/{w.name}": w for w in wheels}
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"{fields['id']}-{fields['version']}-{target.platform}-py{target.python}.zip"
-    partial = path.with_suffix(".part")
     method = zipfile.ZIP_DEFLATED if squeeze else zipfile.ZIP_STORED
-    try:
-        with zipfile.ZipFile(partial, "w", method, strict_timestamps=False) as archive:
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as scratch:
+        draft = Path(scratch, path.name)
+        with zipfile.ZipFile(draft, "w", method, strict_timestamps=False) as archive:
             archive.writestr("blender_manifest.toml", _toml(fields))
             for name, text in notices(wheels).items():
                 archive.writestr(f"licences/{name}", text)
             for name, source in files.items():
                 archive.write(source, name)
-        if squeeze and (size := partial.stat().st_size) > LARGEST:
+        if squeeze and (size := draft.stat().st_size) > LARGEST:
             raise ValueError(
                 f"{path.name} would be {size / 1e6:.0f} MB, over the limit of {LARGEST / 1e6:.0f}."
             )
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+        draft.replace(path)
     return path
 
 

@@ -25,7 +25,7 @@ def notices(wheels: Sequence[Path]) -> dict[str, bytes]:
                 if _LICENCE_FILE.search(name) and not name.endswith((".py", ".pyi"))
             }
         files |= texts
-        where = f"{about['Name']}/" if texts else "see above"
+        where = f"{about['Name']}/" if texts else "see the table above"
         rows.append(f"| {about['Name']} | {about['Version']} | {where} |\n")
     files["README.md"] += "".join(rows).encode()
     return files

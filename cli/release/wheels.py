@@ -3,11 +3,10 @@
 import hashlib
 import subprocess
 import sys
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-import platformdirs
+from ...speech.fetching import cache_folder, staged
 
 # Blender's name for each platform, and the wheel tags that it can load.
 PLATFORMS = {
@@ -57,24 +56,19 @@ def fetch_wheels(target: Target) -> list[Path]:
     """Return the target's wheels, downloading them into the user's cache the first time."""
     pins = target.pins()
     digest = hashlib.sha256(" ".join(pins).encode()).hexdigest()[:12]
-    cache = platformdirs.user_cache_path("bishop_voice", appauthor=False) / "wheels"
-    folder = cache / f"{target.platform}-{target.python}-{digest}"
+    folder = cache_folder() / "wheels" / f"{target.platform}-{target.python}-{digest}"
     if not folder.is_dir():
         print(f"Downloading libraries for {target.platform}", file=sys.stderr)
-        cache.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=cache) as scratch:
-            staged = Path(scratch, "wheels")
+        with staged(folder) as draft:
             _pip(
                 "download",
                 "--only-binary=:all:",
                 f"--python-version={target.python}",
                 *(f"--platform={tag}" for tag in PLATFORMS[target.platform]),
-                f"--dest={staged}",
+                f"--dest={draft}",
                 *(pin for pin in pins if pin != _SOURCE_ONLY),
             )
-            _pip("wheel", f"--wheel-dir={staged}", _SOURCE_ONLY)
-            if not folder.is_dir():  # another build may have got there first
-                staged.rename(folder)
+            _pip("wheel", f"--wheel-dir={draft}", _SOURCE_ONLY)
     return sorted(folder.glob("*.whl"))
 
 

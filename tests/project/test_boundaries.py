@@ -24,7 +24,8 @@ FORBIDDEN = {
     "blender_addon": AUDIO | THREADS | {"onnxruntime"},  # those belong in the child processes
     "cli": BLENDER,
 }
-MAY_USE_BLENDER_ADDON = {"cli/demo.py"}
+# Training reads 3D models as Blender does, and the build asks where the picture encoder is.
+MAY_USE_BLENDER_ADDON = {"cli/demo.py", "cli/train.py", "cli/release/models.py"}
 
 
 def imported(source, package):

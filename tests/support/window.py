@@ -175,7 +175,8 @@ class Window:
 
     def screenshot(self, path, crop=None):
         """Save the screen as it is after a redraw; `crop` is (left, top, width, height)."""
-        self.run("bpy.ops.wm.redraw_timer(type='DRAW_SWAP', iterations=1)")
+        for _ in range(2):  # Blender draws whatever is pending between one request and the next
+            self.run("None")
         part = ["-crop", "{2}x{3}+{0}+{1}".format(*crop), "+repage"] if crop else []
         self._tool("import", "-silent", "-window", "root", *part, path)
         return Path(path)

@@ -16,7 +16,7 @@ class Banner:
 
     state: str  # empty while the microphone is off
     tone: str
-    words: str = ""  # what is being heard
+    words: str = ""  # what is being heard, or what the reply is to
     reply: str = ""
     reply_tone: str = ""
 
@@ -50,16 +50,18 @@ def next_change(last: Account | None, now: float) -> float | None:
 def banner_for(last: Account | None, question: str, now: float) -> Banner | None:
     """Return the banner, which is there whenever the microphone is on."""
     status = listening.status
-    reply = tone = ""
-    if last and not status.words and now < last.at + reading_seconds(last.outcome.message):
-        reply, tone = last.outcome.message, last.outcome.kind
+    words, reply, tone = status.words, "", ""
+    fresh = last and now < last.at + reading_seconds(last.outcome.message)
+    if last and fresh and words in ("", last.outcome.heard):
+        words, reply, tone = last.outcome.heard, last.outcome.message, last.outcome.kind
     elif status.message:
         reply, tone = status.message, "refusal"
     elif question:
         reply, tone = question, "question"
-    if status.state == "off":
-        return Banner("", "off", "", reply, tone) if reply else None
-    return Banner(state_text(), status.state, status.words and quoted(status.words), reply, tone)
+    state = "" if status.state == "off" else state_text()
+    if not (state or reply):
+        return None
+    return Banner(state, status.state, words and quoted(words), reply, tone)
 
 
 def wanted_marks(

@@ -14,9 +14,8 @@ if TYPE_CHECKING:
     from .content import Wanted
 
 _SIGNS = np.array(list(product((-0.5, 0.5), repeat=3)))
-# For each corner, the three corners that it shares an edge with.
-_NEIGHBOURS = np.arange(8)[:, None] ^ np.array([1, 2, 4])
-_BRACKET = 0.22  # of each edge
+_MOST_NAMED = 4
+_CORNERS = np.array(list(product((-1, 1), repeat=2)))
 
 Rectangle = tuple[float, float, float, float]  # left, bottom, right, top
 
@@ -28,12 +27,6 @@ class Mark:
     role: str  # "number", "target", "landmark" or "highlight"
     label: str
     corners: Floats  # (8, 3)
-
-    def brackets(self) -> Floats:
-        """Return (48, 3): the ends of three short lines at each corner of the box."""
-        start = np.repeat(self.corners[:, None], 3, axis=1)
-        end = start + (self.corners[_NEIGHBOURS] - start) * _BRACKET
-        return np.stack([start, end], axis=2).reshape(-1, 3)
 
 
 def place(wanted: "Wanted", scene: Scene) -> tuple[Mark, ...]:
@@ -51,7 +44,8 @@ def place(wanted: "Wanted", scene: Scene) -> tuple[Mark, ...]:
             if role == "number":
                 label = str(number)
             else:
-                label = scene.name(row) if number is None and len(ids) <= 4 else ""
+                named = role != "landmark" and number is None and len(ids) <= _MOST_NAMED
+                label = scene.name(row) if named else ""
             corners = scene.centre[row] + (_SIGNS * scene.size[row]) @ scene.axes[row]
             marks.append(Mark(role, label, corners))
     return tuple(marks)
@@ -63,6 +57,15 @@ def to_screen(points: Floats, matrix: Floats, size: tuple[int, int]) -> Floats:
     depth = clip[..., 3:]
     flat = clip[..., :2] / np.maximum(np.abs(depth), 1e-6)
     return np.concatenate([(flat + 1) / 2 * size, depth], axis=-1)
+
+
+def brackets(flat: Floats, least: float, longest: float) -> Floats:
+    """Return the ends of the lines that frame each (8, 2) set of corners, as a viewfinder does."""
+    low, high = flat.min(axis=1, keepdims=True), flat.max(axis=1, keepdims=True)
+    half = np.maximum(high - low, least) / 2
+    corners = ((low + high) / 2 + _CORNERS * half).round()
+    arms = _CORNERS * np.minimum(half.min(axis=2, keepdims=True) / 2, longest)
+    return np.stack([corners, corners - arms * (1, 0), corners, corners - arms * (0, 1)], axis=2)
 
 
 def spread(anchors: Floats, sizes: Floats, room: Rectangle, gap: float) -> Floats:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import bpy
 import numpy as np
 
+from ....bishop.arrays import Floats
 from ..wording import wrap
 from . import canvas
 from .canvas import Colour
 from .content import Banner
-from .marks import Mark, Rectangle, spread, to_screen
+from .marks import Mark, Rectangle, brackets, spread, to_screen
 
 # Yellow, blue and white stay distinct with any kind of colour blindness, and every colour comes
 # with words.
@@ -77,9 +78,9 @@ def _paint_marks(
     matrix = np.array(context.region_data.perspective_matrix)
     size = (context.region.width, context.region.height)
     for role in ("landmark", "highlight", "target"):
-        if boxes := [mark.brackets() for mark in marks if mark.role == role]:
-            ends = to_screen(np.concatenate(boxes), matrix, size).reshape(-1, 2, 3)
-            ends = ends[(ends[..., 2] > 0).all(axis=1), :, :2]
+        if boxes := [mark.corners for mark in marks if mark.role == role]:
+            seen = to_screen(np.array(boxes), matrix, size)
+            ends = brackets(seen[(seen[..., 2] > 0).all(axis=1), :, :2], 20 * unit, 18 * unit)
             canvas.lines(ends, 4 * unit, _SHADOW)
             canvas.lines(ends, 2 * unit, _ROLES[role])
     if labelled := [mark for mark in marks if mark.label]:
@@ -93,7 +94,7 @@ def _paint_marks(
         _paint_labels(labelled, anchors[:, :2], room, unit)
 
 
-def _paint_labels(marks: Sequence[Mark], anchors: np.ndarray, room: Rectangle, unit: float) -> None:
+def _paint_labels(marks: Sequence[Mark], anchors: Floats, room: Rectangle, unit: float) -> None:
     numbers = np.array([mark.role == "number" for mark in marks])
     fonts = np.where(numbers, 15 * unit, 11 * unit)
     labels = [_shortened(mark.label) for mark in marks]
