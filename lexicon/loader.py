@@ -115,7 +115,9 @@ def _phrases(nouns: Nouns, palette: Palette) -> dict[tuple[str, ...], tuple[Entr
     for said, (noun, plural) in nouns.forms.items():
         words = tuple(said.split())
         cost = 1.0 if words in phrases else 0.0
-        phrases[words] += (Entry("NOUN", {"noun": (noun,), "plural": plural}, cost),)
+        phrases[words] += (
+            Entry("NOUN", {"noun": (noun,), "plural": plural, "strange": False}, cost),
+        )
     return dict(phrases)
 
 

@@ -42,6 +42,7 @@ class Nouns:
     same: Mapping[str, list[str]]
     kinds: Mapping[str, list[str]]
     loosely: Mapping[str, list[str]]
+    described: Mapping[str, list[str]]  # words before a plainer noun, that noun, and words after
     places: frozenset[str]
     stages: frozenset[str]
     backdrops: frozenset[str]
@@ -89,4 +90,8 @@ def load_nouns(data: Mapping[str, Any], additions: Additions) -> Nouns:
         known.update(table, *table.values())
     forms = {plural: (noun, True) for noun in sorted(known) for plural in plurals(noun)}
     forms |= {noun: (noun, False) for noun in sorted(known)}
-    return Nouns(forms, _Lists(same), kinds, loosely, *sets)
+    forms |= {noun: (noun, True) for noun in _split(data["masses"])}
+    described = {
+        word: parts for noun, parts in data["described"].items() for word in (noun, *same[noun])
+    }
+    return Nouns(forms, _Lists(same), kinds, loosely, described, *sets)

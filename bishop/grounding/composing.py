@@ -40,7 +40,7 @@ MATCHED_NOTHING = 0.17
 
 
 def _turn(term: Term) -> int:
-    return COMPOSERS[term.composer][0]
+    return EXTREME if ordering.picks_one(term) else COMPOSERS[term.composer][0]
 
 
 class Grounder:
@@ -176,7 +176,7 @@ class Grounder:
         return f'Nothing here is called "{words}"' + (", or looks like one." if by_looks else ".")
 
     def _judge(self, term: Term, rivals: Rivals) -> Verdict:
-        turn, composer = COMPOSERS[term.composer]
+        turn, composer = _turn(term), COMPOSERS[term.composer][1]
         key = term, rivals.referents, rivals.wanted, self.frame
         if turn == RELATE and key in self._verdicts:
             return self._verdicts[key]

@@ -9,7 +9,7 @@ from .relations import in_senses, nothing
 from .senses import distance
 from .situation import Situation
 
-SIDES_TRIED, USUAL_RING, LARGEST_RING = 5, 3, 8
+SIDES_TRIED, USUAL_RING, LARGEST_RING = 5, 4, 8
 
 
 class _Side:

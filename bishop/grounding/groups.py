@@ -34,8 +34,11 @@ def _cohesion(link: Floats, outside: Floats, girth: Floats, s: Situation) -> Flo
     """cohesion = exp(-gap / reach) * sigmoid(log(distance to the rest / link / apart))."""
     p = s.p
     gap = np.maximum(link - girth, 0) / np.maximum(girth, 0.45 * s.stage.spacing)
-    apart = sigmoid(np.log((outside + TINY) / (link + TINY) / p["group.apart"]) / 0.12)
-    return np.exp(-gap / p["group.reach"]) * (p["group.crowded"] + (1 - p["group.crowded"]) * apart)
+    ratio = (outside + TINY) / (link + TINY) / p["group.apart"]
+    apart = np.maximum(
+        sigmoid(np.log(ratio) / 0.12), p["group.crowded"] * np.minimum(ratio, 1) ** 2
+    )
+    return np.exp(-gap / p["group.reach"]) * apart
 
 
 def counted(things: Referents, size: int, extra: list[Ints], s: Situation) -> tuple[Ints, Floats]:

@@ -17,6 +17,7 @@ Words = tuple[str, ...]
 _FIT = {"own": 1.0, "kind": 1.0, "same": 1.0, "loose": 0.7, "aside": 0.3, "hint": 0.55}
 _UNMET_FIT, _UNKNOWN_HEAD = 0.75, 0.1
 _BOXES = ("cube", "plane")  # so many things are shaped like these that a name says more
+MOST_REMEMBERED = 2_000_000  # rows, over all the nouns whose matches are kept
 _LIGHTS = ("light", "sun", "spot")
 
 
@@ -79,7 +80,8 @@ class Naming:
         self.source, self.nouns, self.count = names, lexicon.nouns, len(names.names)
         self.lexicon = lexicon
         self.names, self.kinds = Index(names.by_name, lexicon), Index(names.by_kind, lexicon)
-        self._matches: dict[tuple[str, int], Match] = {}
+        self._parameters: Parameters = {}
+        self._matches: dict[str, Match] = {}
 
     @cached_property
     def hints(self) -> Index:
@@ -89,6 +91,11 @@ class Naming:
     def has(self, word: str) -> bool:
         """Tell whether some name holds the word."""
         return word in self.names.spellings or word in self.kinds.spellings
+
+    def answers(self, noun: str) -> bool:
+        """Tell whether some name is the noun, or another word for it."""
+        kin = (word for word, kinship in self.nouns.kin(noun).items() if kinship != "loose")
+        return any(any(self.names.find(word)) or any(self.kinds.find(word)) for word in kin)
 
     def has_run(self, words: Sequence[str]) -> bool:
         """Tell whether some name holds the words, side by side or as one."""
@@ -145,8 +152,12 @@ class Naming:
 
     def head(self, noun: str, p: Parameters) -> Match:
         """Match the head of a noun phrase: the best of each row's name, kind and hints."""
-        if (noun, id(p)) in self._matches:
-            return self._matches[noun, id(p)]
+        if p is not self._parameters:
+            self._parameters, self._matches = p, {}
+        if noun in self._matches:
+            return self._matches[noun]
+        if len(self._matches) * self.count > MOST_REMEMBERED:
+            self._matches.clear()
         score, fit = np.zeros(self.count), np.zeros(self.count)
 
         def offer(rows: Ints, way: str, share: Floats | float = 1.0) -> None:
@@ -173,9 +184,11 @@ class Naming:
             for words, _ in self.hints.find(noun):
                 rows = self.hints.groups[words]
                 offer(rows[~self.telling[rows]], "hint")
+        if (fit[~self.apparatus] == 1).any():  # even out of sight, a real desk beats a table
+            score[fit < 1] *= 0.3
         if not noun.endswith(_LIGHTS):  # a lamp is sooner furniture than a Blender light
-            score[self.apparatus] *= 0.12
-        return self._matches.setdefault((noun, id(p)), Match(score, fit))
+            score[self.apparatus] *= 0.03
+        return self._matches.setdefault(noun, Match(score, fit))
 
     def match(self, noun: Words, whole: Ints, p: Parameters) -> Match:
         """Match a compound noun. A qualifier may name the thing, its material, or its whole."""
@@ -185,6 +198,9 @@ class Naming:
             first, last = head.rsplit(" ", 1)
             if head in self.nouns.kin(last):
                 plain = self.match((first, last), whole, p)
+                rivals = [kind for kind in self.nouns.kinds[last] if kind != head]
+                other = np.logical_or.reduce([self.head(kind, p).fit == 1 for kind in rivals])
+                plain = Match(plain.score * ~other, plain.fit * ~other)
                 weak = np.maximum(score, plain.score * p["name.loose"])
                 score, fit = weak, np.maximum(fit, plain.fit)
         if qualifiers and not fit.any():

@@ -40,6 +40,11 @@ def _span(values: Floats, pool: Floats) -> tuple[Floats, Floats]:
     return np.where(np.isfinite(least), least, 0), np.where(np.isfinite(most), most, 0)
 
 
+def picks_one(term: Term) -> bool:
+    """Tell whether a term singles one thing out from whatever the others leave."""
+    return term.composer == "order" or (term.value == ("middle",) and not term.late)
+
+
 def _stage_bounds(frames: Sequence[Frame], s: Situation) -> Floats:
     return np.array([s.stage.bounds(frame) for frame in frames])
 
@@ -144,9 +149,10 @@ def order(term: Term, rivals: Rivals, s: Situation) -> Verdict:
         measure = _measure(term, rivals, s)
     allowed = given.score > 0
     score, fit, _ = _ranked(measure, term, rivals, rivals.pool * allowed, s)
-    if term.rank > 1 and rivals.pool is not rivals.kind and not rivals.scoped:
+    if rivals.pool is not rivals.kind:
         wider = _ranked(measure, term, rivals, rivals.kind * allowed, s)
-        score = np.maximum(score, s.p["order.unrestricted"] * wider.score)
+        odds = s.p["order.wide_late" if term.late else "order.wide"]
+        score = (score + odds * wider.score) / (1 + odds)
         fit = np.maximum(fit, 0.6 * wider.fit)
     if not given.links:
         score, fit = (in_frame(values, term, term.value[0], s) for values in (score, fit))
@@ -176,7 +182,9 @@ def side(term: Term, rivals: Rivals, s: Situation) -> Verdict:
         miss = np.maximum(rank - np.maximum(_span(rank, rivals.pool)[0], rivals.wanted - 1), 0)
         sharp = term.degree == "far"
         gamma = p["order.gamma" if sharp else "side.gamma" if placed else "side.measure"]
-        score = score if term.degree == "slightly" else score * gamma**miss
+        # Beside an extremum, a side only says where to look for it.
+        narrows = not sharp and any(map(picks_one, rivals.siblings))
+        score = score if narrows or term.degree == "slightly" else score * gamma**miss
         rivalled = rivals.pool.sum(axis=1, keepdims=True) > rivals.wanted + 0.5
         fit = np.maximum(fit, 0.6 * (miss < 0.3) * rivalled)
     if term.degree == "slightly" and not term.late:  # "a single cone" may only be counting
@@ -197,11 +205,16 @@ def middle(term: Term, rivals: Rivals, s: Situation) -> Verdict:
     weights = rivals.pool.max(axis=0)
     if weights.sum() > 2.4 and term.link != "stage":
         inside = where[weights > 0.5]
-        distance = length(where - (inside.mean(axis=0) + np.median(inside, axis=0)) / 2)
-        radius = np.sqrt(weights @ distance**2 / weights.sum())
+        centre = inside.mean(axis=0) if len(inside) else where.mean(axis=0)
+        if len(inside) > 3 and not rivals.scoped:  # a stray one should not drag the middle along
+            centre = (centre + np.median(inside, axis=0)) / 2
+        distance = length(where - centre)
+        radius = np.sqrt(weights @ distance**2 / weights.sum()) * p["middle.radius"]
         senses.append(
             (p["middle.rivals"] * (1 if term.late else p["middle.adjective"]), distance, radius)
         )
+        across = np.abs(where[:, 0] - (np.median(inside[:, 0]) if len(inside) else centre[0]))
+        senses.append((senses[0][0] * p["middle.line"], across, radius))
     if not (senses and rivals.scoped):
         offset, radius = where - (low + high) / 2, max(float(length((high - low)[:2])) / 4, girth)
         senses.append((p["middle.scene"], length(offset[:, :2]), radius))
@@ -215,7 +228,7 @@ def middle(term: Term, rivals: Rivals, s: Situation) -> Verdict:
         rank = soft_rank(Measure(distance[None], p["order.tie"] * girth, girth), rivals.pool)
         miss = np.maximum(rank - rivals.wanted + 1, 0) * bool(rivals.wanted)
         score = score + prior * closeness * p["middle.gamma"] ** miss
-        fit = np.maximum(fit, closeness ** (0.4 if rivals.wanted else 1))
+        fit = np.maximum(fit, closeness ** (0.3 if rivals.wanted else 1))
     return Verdict(score / sum(sense[0] for sense in senses) + p["middle.floor"], fit)
 
 

@@ -22,6 +22,11 @@ def colour(term: Term, rivals: Rivals, s: Situation) -> Verdict:
     """The colour as seen, or else a colour word in the name."""
     rows, naming = rivals.referents.rows, s.stage.naming
     score, fit = colour_fit(term.value, s.stage.scene.rgb[rows], s.lexicon.palette, s.p)
+    hues = {s.lexicon.palette.family.get(word) for word in term.value} - {None}
+    for other in s.lexicon.palette.basic if hues else ():
+        if other not in hues and naming.has(other):  # a name settles a colour that could be either
+            also = colour_fit((other,), s.stage.scene.rgb[rows], s.lexicon.palette, s.p)[1] > 0.6
+            score = np.where(naming.holding(other)[rows] & also, 0.25 * score, score)
     for word in term.value:
         if word not in SHADES and naming.has(word):
             named = naming.holding(word)[rows]

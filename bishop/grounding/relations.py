@@ -87,7 +87,7 @@ def _learned(sense: str, term: Term, rivals: Rivals, phrase: Phrase, s: Situatio
     if phrase.count > 1 and sense not in _LOCATIVE or (phrase.count > 1 and term.inverse):
         held = (fit * membership(ground.score)[:, pairs.index]).sum(axis=2)
         share = np.minimum(held / phrase.count + 0.15, 1)
-        verdict = verdict._replace(score=verdict.score * share**2, fit=verdict.fit * share)
+        verdict = verdict._replace(score=verdict.score * share**4, fit=verdict.fit * share)
     if figures.starts is None:
         return verdict
     return Verdict(*(figures.reduce(np.maximum, values, 1) for values in verdict[:2]))

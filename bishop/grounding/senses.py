@@ -20,7 +20,11 @@ _ONE = np.ones((1, 1, 1))
 
 def distance(pairs: Pairs, s: Situation) -> Floats:
     """Return the gap in units of the things' size or, in a sparse scene, of its spacing."""
-    return pairs.gap / np.maximum(pairs.unit, 0.45 * s.stage.spacing)
+    gap = pairs.gap
+    if pairs.grounds.starts is not None:  # a group's box has corners where no member is
+        inward = np.clip(length(pairs.offset) - pairs.unit - gap, 0, 2 * pairs.unit)
+        gap = gap + s.p["near.whole"] * inward
+    return gap / np.maximum(pairs.unit, 0.45 * s.stage.spacing)
 
 
 def closeness(term: Term, pairs: Pairs, s: Situation, reach: str = "relation.reach") -> Floats:

@@ -1,9 +1,10 @@
 """Descriptions in several sentences: how one mention of a thing bears on the next."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from .meaning import Phrase, Term
+from .tidying import is_stage
 
 WAYS_KEPT = 8
 
@@ -47,6 +48,13 @@ def _bound(phrase: Phrase, earlier: Phrase) -> Phrase:
     )
 
 
+def _compatible(first: Phrase, second: Phrase) -> bool:
+    """Tell whether two phrases can be of one thing, going by their nouns and colours."""
+    colours = [{t.value for t in one.terms if t.composer == "colour"} for one in (first, second)]
+    nouns = first.noun[-1:], second.noun[-1:]
+    return all(not a or not b or a == b for a, b in (colours, nouns))
+
+
 def _unified(earlier: Phrase, later: Phrase) -> Phrase:
     """Return one phrase that says what two say of the same thing."""
     terms = earlier.terms + tuple(term for term in later.terms if term not in earlier.terms)
@@ -79,7 +87,7 @@ def _ways(way: Way, taken: bool, mention: Mention) -> Iterator[Way]:
         ):
             within = Term("of", grounds=(earlier,), late=True, said="of {}")
             yield to(later._replace(pronoun="").adding(within))
-        elif earlier.many == later.many:
+        elif earlier.many == later.many and (mention.cue == "is" or _compatible(earlier, later)):
             yield to(_unified(earlier, later), "" if mention.cue == "is" else "same")
         if earlier.count > 1 and later.many and mention.cue == "is":
             yield to(earlier.adding(*later.terms), "same")
@@ -88,13 +96,23 @@ def _ways(way: Way, taken: bool, mention: Mention) -> Iterator[Way]:
         yield to(earlier, "ignore" if taken and not asked else "restart", later)
 
 
-def targets(mentions: Sequence[Mention]) -> list[Way]:
+def targets(mentions: Sequence[Mention], stages: Collection[str]) -> list[Way]:
     """Return the ways in which the mentions may together describe one target."""
     while mentions and mentions[0].cue == "leave":
         mentions = mentions[1:]
     if not mentions:
         return []
-    ways, taken = [Way(mentions[0].phrase)], mentions[0].cue == "take"
+    # Once a thing is asked for, unknown things around it are only talk, and so is "look at the table".
+    asked = any(mention.cue == "take" and not mention.phrase.strange for mention in mentions)
+    idle = [
+        mention
+        for at, mention in enumerate(mentions)
+        if mention.phrase.strange and (asked or (at and mention.cue != "take"))
+    ]
+    setting = [m for m in mentions if m.cue == "see" and asked and is_stage(m.phrase, stages)]
+    mentions = [m for m in mentions if m not in idle and m not in setting] or mentions[:1]
+    first = Way(mentions[0].phrase, (), tuple(mention.phrase.said for mention in idle))
+    ways, taken = [first], mentions[0].cue == "take"
     for mention in mentions[1:]:
         ways = [new for way in ways for new in _ways(way, taken, mention)]
         ways = sorted(ways, key=lambda way: len(way.dropped))[:WAYS_KEPT]

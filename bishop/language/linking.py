@@ -29,6 +29,7 @@ _OPENERS = ("DET", "REL", "LOC", "OF", "AND", "EXCEPT", "NOT", "LINK", "HAVE", "
 _STRENGTH = {"": 0, "comma": 1, "and": 2, "that": 3, "is": 3, "stop": 4, "it": 5}
 # Costs: of an idle word, a meaningful word left out, a "between" with one side, and each phrase.
 _SKIP, _LOSE, _HALF, _PHRASE = 1.3, 3.5, 1.5, 0.15
+_OPPOSITES = ({"left", "right"}, {"front", "back"}, {"top", "bottom"})
 PENDING = -1
 
 
@@ -81,6 +82,8 @@ class Linker:
         beams: list[list[State]] = [[State(0.0)], *([] for _ in range(count))]
         for at in range(count):
             beam = self._best(beams[at])
+            if not beam:
+                continue
             for edge in edges[at]:
                 if edge.cost + ahead[edge.end] < ahead[at] + MARGIN:
                     beams[edge.end] += [new for old in beam for new in self._advance(old, edge)]
@@ -170,12 +173,16 @@ class Linker:
         copular = state.link in ("that", "is", "it")
         cue = state.cue or ("is" if copular else "new" if state.link == "stop" else "")
         choice = "join.unannounced" if frontier and not cue else ""
+        if choice and state.link == "comma":  # "the middle one, the block that is closest"
+            cue, choice = "is", "join.apposition"
         yield (own,), Step("mention", edge, 0, cue), choice, False
 
     def _modifier(self, state: State, edge: Edge) -> Iterator[Way]:
         term = self.builder.term(edge)
         if state.flag == "except" and state.link != "and":
             return
+        if any(opposites.issubset(term.value) for opposites in _OPPOSITES):
+            return  # "to the left right above the box"
         own: tuple[tuple[int, bool], ...] = ()
         if term.grounds and not self._is_closed(term):
             own = ((edge.start, term.composer == "between" and not term.grounds[0].many),)
@@ -210,7 +217,7 @@ class Linker:
         dangling = bool(lost) and lost[-1].end == len(tokens) and tokens[-1].is_a(*_OPENERS)
         waiting = state.link in ("and", "that", "is") or state.flag or state.cue
         complete = not (dangling or waiting or _waiting(state.frontier))
-        for target, choices, dropped in targets(mentions):
+        for target, choices, dropped in targets(mentions, self.lexicon.nouns.stages):
             total = state.total - sum(math.log(self.parameters[choice]) for choice in choices)
             if (tidied := tidy(target, self.lexicon.nouns.stages)) is not None:
                 left_out = words + dropped + (state.flag,) * bool(state.flag)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from ...lexicon.loader import Entry, Lexicon
-from ...lexicon.nouns import singulars
+from ...lexicon.nouns import plurals, singulars
 from .numbers import digit_runs, integers
 from .slips import correct
 from .tokens import COMMA, STOP
@@ -26,6 +26,10 @@ class Vocabulary(Protocol):
 
     def has(self, word: str) -> bool:
         """Tell whether some name holds the word."""
+        ...
+
+    def answers(self, noun: str) -> bool:
+        """Tell whether some name is the noun, or another word for it."""
         ...
 
     def has_run(self, words: Sequence[str]) -> bool:
@@ -54,7 +58,7 @@ class Sentence:
 
 
 def _noun(word: str, plural: bool = False, cost: float = 0.0) -> Entry:
-    return Entry("NOUN", {"noun": (word,), "plural": plural}, cost)
+    return Entry("NOUN", {"noun": (word,), "plural": plural, "strange": False}, cost)
 
 
 def _named(word: str, names: Vocabulary) -> tuple[str, bool] | None:
@@ -78,11 +82,24 @@ class Lookup:
             expects_noun = tokens[-1].is_a(*BEFORE_A_NOUN) if tokens else len(words) == 1
             end, entries = self._longest(words, start, expects_noun)
             text = " ".join(words[start:end])
+            if instead := self._described(text):
+                words[start:end] = instead
+                continue
             repeated = bool(tokens) and tokens[-1].text == text and tokens[-1].is_a("DET", COMMA)
             if not repeated and not (entries and entries[0].category == "FILLER"):
                 tokens.append(Token(text, entries and (*entries, Entry(f"'{text}'"))))
             start = end
         return self._without_unknowns(tokens, doubtful)
+
+    def _described(self, text: str) -> list[str]:
+        """Return "small table next to a bed" for "nightstand", where the names say only "table"."""
+        noun, plural = self.lexicon.nouns.forms.get(text, ("", False))
+        if noun not in self.lexicon.nouns.described or self.names.answers(noun):
+            return []
+        before, head, after = self.lexicon.nouns.described[noun]
+        if not self.names.answers(head):
+            return []
+        return f"{before} {next(plurals(head)) if plural else head} {after}".split()
 
     def _known(self, word: str) -> bool:
         return word in self.lexicon.words or _named(word, self.names) is not None
@@ -190,7 +207,12 @@ class Lookup:
                 noun = opens and not after.is_a(*_INSIDE_A_PHRASE, "DET", "POSS", "PERSON", "IT")
             if noun and token.text[0].isalpha():
                 single = next(singulars(token.text), None)
-                kept.append(Token(token.text, (_noun(single or token.text, single is not None),)))
+                features = {
+                    "noun": (single or token.text,),
+                    "plural": bool(single),
+                    "strange": True,
+                }
+                kept.append(Token(token.text, (Entry("NOUN", features),)))
             else:
                 unknown.append(token.text)
         return Sentence(kept, tuple(unknown), doubtful)

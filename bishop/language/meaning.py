@@ -39,6 +39,7 @@ class Phrase(NamedTuple):
     pronoun: str = ""  # "it", "this", "selection" or "active"
     other: bool = False
     bare: bool = False  # it has no noun at all: "the red"
+    strange: bool = False  # its noun is in neither the lexicon nor the scene
     terms: tuple[Term, ...] = ()
     plus: tuple["Phrase", ...] = ()  # joined to it by "and"
     said: str = ""  # its words, without late terms

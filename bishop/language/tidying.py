@@ -7,8 +7,14 @@ from .meaning import Phrase, Term
 _PLACED = ("place", "order", "count")
 
 
-def _is_stage(phrase: Phrase, stages: Collection[str]) -> bool:
-    plain = not phrase.terms and not phrase.numbers and not phrase.plural and not phrase.group
+def is_stage(phrase: Phrase, stages: Collection[str]) -> bool:
+    """Tell whether a phrase may stand for the whole scene: "the table", "the room"."""
+    plain = (
+        all(term.composer == "colour" for term in phrase.terms)
+        and not phrase.numbers
+        and not phrase.plural
+        and not phrase.group
+    )
     return plain and bool(phrase.noun) and phrase.noun[-1] in stages
 
 
@@ -84,7 +90,7 @@ def _gathered(phrase: Phrase) -> Phrase:
             beside = term._replace(composer="relation", value=("touching",), grounds=(peer,))
             phrase = phrase._replace(terms=(*rest, beside))
     if phrase.group and not phrase.plural and phrase.count:  # "the five cube cluster"
-        return phrase._replace(size=phrase.count, count=0)
+        return phrase._replace(size=phrase.count if phrase.count > 1 else phrase.size, count=0)
     return phrase
 
 
@@ -101,7 +107,7 @@ def tidy(phrase: Phrase, stages: Collection[str]) -> Phrase | None:
         terms += [also._replace(grounds=new.grounds, inverse=new.inverse) for also in old.also]
     for at, term in enumerate(terms):
         placed = term.composer in _PLACED and term.value not in (("near",), ("far",))
-        if placed and term.grounds and _is_stage(term.grounds[0], stages):
+        if placed and term.grounds and is_stage(term.grounds[0], stages):
             terms[at] = term._replace(link="stage")
     closed = _close_orders(terms)
     parts = _shared((phrase._replace(plus=()), *phrase.plus))
@@ -109,4 +115,4 @@ def tidy(phrase: Phrase, stages: Collection[str]) -> Phrase | None:
     if closed is None or None in plus:
         return None
     phrase = parts[0]._replace(terms=tuple(closed), plus=tuple(filter(None, plus)))
-    return _gathered(phrase)
+    return _gathered(phrase._replace(plural=phrase.plural or phrase.determiner == "all"))
