@@ -133,20 +133,25 @@ class Memory:
         facts = {name: round(float(answers(name)[0]), 2) for name in _COLUMN}
         return {name: 1 if value == 1 else value for name, value in facts.items() if value > 0}
 
-    def teach(self, word: str, holds: bool, scene: Scene, figure: int, ground: int) -> Example:
-        """Store that the figure is, or is not, `word` the ground."""
-        if figure == ground:
+    def teach(
+        self, word: str, holds: bool, scene: Scene, figures: Sequence[int], ground: int
+    ) -> list[Example]:
+        """Store that each figure is, or is not, `word` the ground."""
+        if ground in figures:
             raise ValueError("A preposition relates two different things. Name another.")
         word = phrase_of(word)
-        example = Example(
-            word=word,
-            holds=holds,
-            figure=scene.name(figure),
-            ground=scene.name(ground),
-            facts=self.measure(word, scene, figure, ground),
-        )
-        self.file.add(example)
-        return example
+        examples = [
+            Example(
+                word=word,
+                holds=holds,
+                figure=scene.name(figure),
+                ground=scene.name(ground),
+                facts=self.measure(word, scene, figure, ground),
+            )
+            for figure in figures
+        ]
+        self.file.add(*examples)
+        return examples
 
     def implications(self, word: str) -> list[tuple[str, str]]:
         """Return each (a, b), with `word` on one side, where what is `a` is nearly always `b`.
