@@ -1,6 +1,8 @@
 """Carries out a plan whole or not at all, as one step on Blender's own undo stack."""
 
 import logging
+from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,6 +19,9 @@ from .actions.registry import Confirm, Refusal, actions, viewport
 _VIEW_FIELDS = ("view_perspective", "view_rotation", "view_location", "view_distance")
 _LONGEST_TITLE = 60  # bytes of an undo step's name
 log = logging.getLogger(__name__)
+# Blender does not tell the names of its undo steps, so these are the known ones around the present.
+_behind: deque[str] = deque(maxlen=256)
+_ahead: deque[str] = deque(maxlen=256)
 
 
 class Stopped(Exception):
@@ -35,6 +40,7 @@ class Effect:
     made: tuple[int, ...] | None = None  # what "it" means now, if not the targets
     steps: int = 0  # how far it went along the undo stack; negative for an undo
     view: dict[str, Any] | None = None  # the viewport before it
+    reverts: tuple[Callable[[], None], ...] = ()  # for what undo does not reach, latest first
     displaced: "Effect | None" = None  # the command that it reverted first
 
 
@@ -44,12 +50,22 @@ def travel(steps: int) -> int:
     done = 0
     while done < abs(steps) and operator.poll() and "FINISHED" in operator():
         done += 1
+        source, target = (_ahead, _behind) if steps > 0 else (_behind, _ahead)
+        target.append(source.pop() if source else "")
     return done
+
+
+def forget_titles() -> None:
+    """Note that the user has changed the undo stack, so its steps are no longer known."""
+    _behind.clear()
+    _ahead.clear()
 
 
 def push(title: str) -> None:
     """Make the scene as it is now an undo step."""
     bpy.ops.ed.undo_push(message=title.encode()[:_LONGEST_TITLE].decode(errors="ignore"))
+    _behind.append(title.removeprefix("Bishop: "))
+    _ahead.clear()
 
 
 def _region() -> Any:
@@ -67,18 +83,25 @@ def _view_now() -> dict[str, Any] | None:
 def revert(effect: Effect) -> None:
     """Take back a command, which must be the last thing done."""
     travel(-effect.steps)
+    for take_back in effect.reverts:
+        take_back()
     if effect.view and (region := _region()):
         for name, value in effect.view.items():
             setattr(region, name, value)
 
 
-def _travelled(outcome: Outcome) -> Effect:
+def _travelled(outcome: Outcome, last: Effect | None) -> Effect:
     undoing = outcome.plan[0].verb == "undo"
+    if undoing and last and last.reverts:
+        revert(last)
+        return Effect(outcome, f"Undid '{last.outcome.message}'", steps=-last.steps)
     sign = -1 if undoing else 1
     done = travel(sign * sum(step.values.get("times", 1) for step in outcome.plan))
     if not done:
         raise Stopped(0, Refusal(f"There is nothing to {outcome.plan[0].verb}."))
-    message = f"{'Undid' if undoing else 'Redid'} {done} step{'s' * (done > 1)}"
+    title = (_ahead if undoing else _behind)[-1]
+    what = f"'{title}'" if title and done == 1 else f"{done} step{'s' * (done > 1)}"
+    message = f"{'Undid' if undoing else 'Redid'} {what}"
     return Effect(outcome, message, steps=sign * done)
 
 
@@ -94,11 +117,14 @@ def _bound(step: Step, made: tuple[int, ...], scene: Scene) -> Step:
     return replace(step, targets=bind(step.targets), grounds=bind(step.grounds))
 
 
-def perform(outcome: Outcome, scene: Scene | None = None) -> Effect:
-    """Carry out a plan, or raise `Stopped`. `scene`, if given, is a current snapshot."""
+def perform(outcome: Outcome, scene: Scene | None = None, last: Effect | None = None) -> Effect:
+    """Carry out a plan, or raise `Stopped`.
+
+    `scene`, if given, is a current snapshot, and `last` is the command just before.
+    """
     verbs = [load_grammar().verbs[step.verb] for step in outcome.plan]
     if verbs[0].changes == "history":
-        return _travelled(outcome)
+        return _travelled(outcome, last)
     effect = Effect(outcome, view=_view_now() if any(v.changes == "view" for v in verbs) else None)
     messages: list[str] = []
     made: tuple[int, ...] = ()
@@ -120,6 +146,8 @@ def perform(outcome: Outcome, scene: Scene | None = None) -> Effect:
                 error = Refusal(f"'{verb.title}' failed, and nothing was changed: {error}")
             raise Stopped(index, error) from None
         pushes |= verb.undoable
+        if done.revert:
+            effect = replace(effect, reverts=(done.revert, *effect.reverts))
         messages.append(done.message.rstrip("."))
         if done.things is not None:
             made = tuple(done.things)

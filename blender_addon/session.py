@@ -41,7 +41,7 @@ class _Memory:
     looked_at: Scene | None = None  # the same, for an utterance not yet carried out
     selection: frozenset[int] = frozenset()  # as Bishop last left it
     operator: int = 0  # the last that the user ran, likewise
-    changed: bool = False  # something other than Bishop has changed the scene since
+    changed: bool = True  # something other than Bishop has changed the scene since
     travelled: bool = False  # and that was an undo or a redo
     unrecorded: bool = True  # the undo stack may lack the present state
 
@@ -105,6 +105,9 @@ def acted_by_hand() -> bool:
 def _catch_up() -> None:
     """Tell the conversation what the user has done by hand."""
     if acted_by_hand():
+        from .performing import forget_titles
+
+        forget_titles()
         _memory.command = _memory.utterance = _memory.earlier = None
         conversation().interrupt(reselected=_selection() != _memory.selection)
 
@@ -211,8 +214,8 @@ def _finish(outcome: Outcome, scene: Scene | None, note: str = "") -> Outcome:
         if outcome.unseen:
             return _after_looking(outcome)
         _memory.scene = _memory.looked_at
-        _memory.selection, _memory.operator = _selection(), _last_operator()
-        _memory.changed = _memory.travelled = False
+    _memory.selection, _memory.operator = _selection(), _last_operator()
+    _memory.changed = False
     conversation().commit(outcome, made)
     return _announce(replace(outcome, message=f"{outcome.message} {note}".strip()))
 
@@ -242,7 +245,7 @@ def _apply(outcome: Outcome, scene: Scene | None) -> tuple[Outcome, tuple[int, .
     ):
         push("Before Bishop")  # scripts record no steps, and undo must not lose their work
     try:
-        effect = perform(outcome, None if displaced else scene)
+        effect = perform(outcome) if displaced else perform(outcome, scene, memory.command)
     except Stopped as stop:
         if displaced and stop.index:
             memory.command = perform(displaced.outcome)
@@ -254,7 +257,8 @@ def _apply(outcome: Outcome, scene: Scene | None) -> tuple[Outcome, tuple[int, .
             return conversation().confirming(outcome, stop.index, str(stop.cause)), None
         return conversation().refused(outcome, str(stop.cause)), None
     memory.command = memory.utterance = replace(effect, displaced=displaced)
-    memory.unrecorded &= not effect.steps
+    if effect.steps:
+        memory.unrecorded = memory.travelled = False
     targets = effect.made or outcome.targets
     message = effect.message + (", by its looks." if outcome.by_looks else "")
     return replace(outcome, message=message, targets=targets), effect.made

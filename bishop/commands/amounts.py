@@ -10,6 +10,7 @@ from typing import Any, Literal, Protocol
 
 from ...lexicon.loader import load_lexicon
 from ..language.numbers import digit_runs, integers
+from ..learning.sentences import relation_ends
 from .words import Words
 
 _FIGURES = re.compile(r"(-?(?:[0-9]{0,9}\.)?[0-9]{1,9})(?:/([1-9][0-9]{0,3}))?")
@@ -211,7 +212,13 @@ def preposition(text: Text, start: int) -> Iterator[tuple[int, str]]:
     return ((end, phrase) for end, phrase in _phrases(text, start) if phrase in known)
 
 
+def relation(text: Text, start: int) -> Iterator[tuple[int, str]]:
+    """Read a preposition that is being taught, which may be a new word."""
+    ends = relation_ends(text.words, start, text.prepositions())
+    return ((end, " ".join(text.words[start:end])) for end in ends)
+
+
 READERS: dict[str, Callable[[Text, int], Iterator[tuple[int, Any]]]] = {
     reader.__name__: reader
-    for reader in (number, count, length, angle, percent, factor, colour, preposition)
+    for reader in (number, count, length, angle, percent, factor, colour, preposition, relation)
 }

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from ...lexicon.loader import load_lexicon
 from ...lexicon.verbs import Verb
 from ..grounding.resolution import Context
+from ..language.numbers import VALUES
 from .matcher import Parse
 from .referents import Finder, Referent, Setting, selection
 from .words import as_typed, word_class
 
 MOST_PARSES = 12  # that are grounded for one clause
-GOOD_FIT = 0.5
 # A parse's score is its things' fit, times these.
 PER_LOOSE_WORD = 0.96
 PER_SKIPPED_WORD = 0.55
@@ -20,6 +21,7 @@ IF_AMBIGUOUS = 0.98
 IF_NO_THING = 0.25
 IF_UNFINISHED = 0.5
 IF_WRONG_MODE = 0.3
+IF_ODD_SPLIT = 0.6
 RIVAL = 0.85  # another parse that fits at least this share as well may be what was meant
 
 
@@ -95,7 +97,9 @@ def ground(
         if among and found.status == "none":
             found = finder.find(words, setting, context)
         if found.any_one and found.candidates and not verb.edits:
-            found = replace(found, status="resolved", ids=found.candidates[:1])
+            found = replace(found, status="resolved", ids=found.behind(found.candidates[:1]))
+        if verb.edits and len(found.ids) > 1 and "or" in words and words[0] == "the":
+            found = replace(found, status="ambiguous", ids=(), candidates=found.ids, options={})
         things["targets"] = found
     elif verb.takes_targets and not verb.optional_targets:
         things["targets"] = finder.implied(setting)
@@ -110,7 +114,20 @@ def ground(
 def prior(parse: Parse, setting: Setting) -> float:
     """Return the most that a parse could score."""
     mode = 1 if parse.verb.works_in(setting.mode) else IF_WRONG_MODE
-    return parse.verb.weight * mode * PER_LOOSE_WORD**parse.loose
+    split = 1 if _ends_cleanly(parse, setting) else IF_ODD_SPLIT
+    return parse.verb.weight * mode * split * PER_LOOSE_WORD**parse.loose
+
+
+def _ends_cleanly(parse: Parse, setting: Setting) -> bool:
+    """Tell whether a description that a name follows ends on a noun: "call the sofa | big couch"."""
+    names = {b.start for b in parse.bindings if b.type == "text"}
+    for binding in parse.bindings:
+        if binding.type == "thing" and binding.end in names and binding.end - binding.start > 1:
+            before, last = parse.words[binding.end - 2 : binding.end]
+            is_noun = last in load_lexicon().nouns.forms or last in setting.scene.names.words
+            ends_place = before == "the" and binding.end - binding.start > 2  # "on the left"
+            return is_noun or ends_place or last in VALUES or last.isdigit()
+    return True
 
 
 def _score(clause: Clause, setting: Setting) -> float:
@@ -143,7 +160,7 @@ def _is_same_frame(one: Parse, other: Parse) -> bool:
 
 
 def _with_rivals(best: Clause, tried: list[Clause]) -> Clause:
-    """Turn a doubt over where a description ends ("make the ceiling light blue") into a question."""
+    """Ask, where a description could end in two places: "make the ceiling light blue"."""
     for slot, thing in best.things.items():
         rivals = {
             clause.ids(slot)[0]: clause

@@ -12,6 +12,7 @@ from .amounts import READERS
 from .words import Words, mark_after, word_class
 
 LONGEST_TEXT = 8  # words in a name
+_AFTER_PRONOUN = ("all", "both", "and", "except", "but", "apart", "no", "plus")
 
 
 class Binding(NamedTuple):
@@ -123,7 +124,9 @@ class Matcher:
                 (end, None) for end in range(start + 1, min(last, start + LONGEST_TEXT) + 1)
             )
         elif kind == "thing":
-            if self.words[start] not in word_class("never_first"):
+            if self.words[start] in ("it", "them") and self.word(start + 1) not in _AFTER_PRONOUN:
+                yield start + 1, None
+            elif self.words[start] not in word_class("never_first"):
                 dangling = word_class("never_last")
                 for end in range(start + 1, last + 1):
                     if end == last or self.words[end - 1] not in dangling:

@@ -34,6 +34,19 @@ def is_sound(chain: Chain) -> bool:
     return bool(chain) and all(clause.sound for clause in chain)
 
 
+def begins_with_verb(words: Words) -> bool:
+    """Tell whether the first word can begin a command."""
+    return bool(words) and words[0] in leading_words() and words[0] not in word_class("determiners")
+
+
+def has_object(words: Words) -> bool:
+    """Tell whether words go on as they do after a verb: "juggle the cube"."""
+    determiners = word_class("determiners")
+    if len(words) < 2 or words[0] in determiners:
+        return False
+    return words[1] in ("it", "them") or (words[1] in determiners and words[1] != "that")
+
+
 def fit_of(chain: Chain) -> float:
     """Return, from 0 to 1, how well a chain's words are accounted for."""
     return math.prod(clause.fit for clause in chain) if chain else 0.0
@@ -129,9 +142,9 @@ class Reading:
             return kept + chain
         return self._chain(words, setting)
 
-    def _leads(self, words: Words) -> bool:
-        first = self.text(words).core[:1]
-        return bool(first) and first[0] in leading_words() - word_class("determiners")
+    def _leads(self, words: Words, with_object: bool = False) -> bool:
+        core = self.text(words).core
+        return begins_with_verb(core) and (not with_object or has_object(core))
 
     def amended(self, clause: Clause, tail: Words, setting: Setting, within: bool = False) -> Chain:
         """Return a clause with the value or the thing that the tail gives in place of its own."""
@@ -184,7 +197,7 @@ class Reading:
         """Read words as one clause or several, whichever accounts for them best."""
         cuts = [cut for cut in self._cuts(words) if room > 1 and self.text(words[: cut[0]]).parses]
         # A name or a description could swallow "and move it up", so such joints come first.
-        plain = [cut for cut in cuts if cut[2] and self._leads(words[cut[1] :])]
+        plain = [cut for cut in cuts if self._leads(words[cut[1] :], not cut[2])]
         best: Chain = ()
         for cut in (*plain, None, *(cut for cut in cuts if cut not in plain)):
             chain = self._split(words, cut, setting, room) if cut else self.clause(words, setting)

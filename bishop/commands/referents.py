@@ -34,10 +34,20 @@ class Referent:
     relations: tuple[tuple[str, int, int], ...] = ()
     by_looks: bool = False
     any_one: bool = False  # "a cube": any of the candidates would do
+    options: Mapping[int, tuple[int, ...]] = field(default_factory=dict)  # candidates' groups
+
+    def behind(self, candidates: tuple[int, ...]) -> tuple[int, ...]:
+        """Return the things that candidates stand for, which may each be a group."""
+        groups = (self.options.get(candidate, (candidate,)) for candidate in candidates)
+        return tuple(dict.fromkeys(thing for group in groups for thing in group))
+
+    def choosing(self, candidates: tuple[int, ...]) -> "Referent":
+        """Return it settled on some of its candidates."""
+        return self.settled(self.behind(candidates))
 
     def settled(self, ids: tuple[int, ...]) -> "Referent":
         """Return it with the things that the user has chosen, and no doubt left."""
-        return Referent("resolved", ids, self.words, self.candidates)
+        return Referent("resolved", ids, self.words, self.candidates, options=self.options)
 
 
 @dataclass(frozen=True)
@@ -69,6 +79,12 @@ def names(scene: Scene, ids: tuple[int, ...]) -> str:
         return f"{len(ids)} things" if len(ids) > 1 else "it"
     *others, last = (scene.name(int(row)) for row in rows)
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def listing(scene: Scene, ids: tuple[int, ...], most: int = 8) -> str:
+    """Return the names of the first few things, and how many more there are."""
+    shown = ", ".join(scene.name(int(row)) for row in scene.rows(ids[:most]))
+    return shown + (f" and {len(ids) - most} more" if len(ids) > most else "")
 
 
 def selection(scene: Scene) -> tuple[int, ...]:
@@ -120,7 +136,7 @@ class Finder:
                 return Referent("resolved", chosen, reading="the selection")
         if it is None:
             return nothing("Nothing is selected. Say which thing you mean.")
-        if setting.chained:
+        if setting.chained or it.status == "none":
             return replace(it, fit=1.0, skipped=())
         if left := tuple(scene.ids[scene.rows(it.ids)].tolist()):
             return replace(it.settled(left), reading=names(scene, left))
@@ -147,7 +163,7 @@ class Finder:
             if words[0] == "this" and selection(scene):
                 return self.implied(replace(setting, it=None))
         if words in _POINTING or text.is_all("last_thing"):
-            return self.implied(setting, plural="them" in words)
+            return self.implied(setting, plural="them" in words or "both" in words)
         if setting.chained and text.is_all("new_thing"):
             return self.implied(setting)
         if text.is_all("selected_thing"):
@@ -174,11 +190,16 @@ def _by_id(found: Resolution, words: Words, scene: Scene) -> Referent:
     def ids(rows: tuple[int, ...]) -> tuple[int, ...]:
         return tuple(scene.ids[list(rows)].tolist())
 
+    # Groups may overlap, so each is labelled by a member that labels no other.
+    options: dict[int, tuple[int, ...]] = {}
+    for group in map(ids, found.options):
+        if (label := next((thing for thing in group if thing not in options), None)) is not None:
+            options[label] = group
     return Referent(
         found.status,
         ids(found.chosen),
         words,
-        ids(found.candidates),
+        tuple(options),
         found.fit,
         found.reading,
         found.reason,
@@ -188,4 +209,5 @@ def _by_id(found: Resolution, words: Words, scene: Scene) -> Referent:
         tuple((word, int(scene.ids[a]), int(scene.ids[b])) for word, a, b in found.relations),
         found.by_looks,
         found.any_one,
+        options,
     )

@@ -1,8 +1,11 @@
 """Answers to the open question: a number, a further description, or yes or no."""
 
 from dataclasses import replace
+from typing import Any
 
+from ..commands.clauses import Clause
 from ..commands.matcher import Matcher
+from ..commands.reading import Chain
 from ..commands.referents import Referent, by_number, spoken_numbers
 from ..commands.words import Words, word_class
 from ..grounding.resolution import Context
@@ -38,29 +41,30 @@ def is_description(words: Words) -> bool:
     return bool(words) and not word_class("chatter") & set(words)
 
 
+def _with(question: Question, clause: Clause) -> Chain:
+    return (*question.chain[: question.index], clause, *question.chain[question.index + 1 :])
+
+
 def chosen(turn: Turn, question: Question, answer: Referent, starts: bool = True) -> Outcome:
     """Go on with the command that waited, now that more is known of its thing."""
     clause = question.chain[question.index]
     asked = clause.things[question.slot]
+    fields: dict[str, Any] = {"fit": answer.fit, "starts": starts}
     if answer.status == "resolved":
-        rival = clause.rivals.get(answer.ids[0])
-        clause = rival or clause.with_thing(question.slot, asked.settled(answer.ids))
-        chain = (*question.chain[: question.index], clause, *question.chain[question.index + 1 :])
-        setting = replace(turn.setting, numbers=turn.state.shown, asked=())
-        chain = turn.reading.continued(chain, question.index, setting)
-        return decide(
-            turn, chain, question.replaces, fit=answer.fit, starts=starts, reading=answer.reading
+        thing = (
+            asked.choosing(answer.ids) if asked.status == "ambiguous" else asked.settled(answer.ids)
         )
-    fields = {"verb": clause.verb.name, "fit": answer.fit, "starts": starts}
-    labels = sorted(
-        question.candidates.index(i) + 1 for i in answer.candidates if i in question.candidates
-    )
-    if len(labels) < len(answer.candidates):  # some had no number, so number them afresh
-        doubt = clause.with_thing(question.slot, replace(asked, candidates=answer.candidates))
-        chain = (*question.chain[: question.index], doubt, *question.chain[question.index + 1 :])
-        return decide(turn, chain, question.replaces, fit=answer.fit, starts=starts)
+        clause = clause.rivals.get(answer.ids[0]) or clause.with_thing(question.slot, thing)
+        setting = replace(turn.setting, numbers=turn.state.shown, asked=())
+        chain = turn.reading.continued(_with(question, clause), question.index, setting)
+        return decide(turn, chain, question.replaces, **fields)
+    labels = [n for n, thing in enumerate(question.candidates, 1) if thing in answer.candidates]
+    if len(labels) < max(len(answer.candidates), 2):  # one doubtful thing, or some with no number
+        doubt = replace(asked, status="ambiguous", ids=(), candidates=answer.candidates)
+        chain = _with(question, clause.with_thing(question.slot, doubt))
+        return decide(turn, chain, question.replaces, **fields)
     message = f"That could be {' or '.join(map(str, labels))}. Say the number."
-    return turn.ask(replace(question, message=message), **fields)
+    return turn.ask(replace(question, message=message), verb=clause.verb.name, **fields)
 
 
 def by_label(turn: Turn, question: Question) -> Outcome | None:
@@ -72,7 +76,7 @@ def by_label(turn: Turn, question: Question) -> Outcome | None:
         return chosen(turn, question, answer)
     text = Matcher(turn.text.core)
     asked = question.chain[question.index].things[question.slot]
-    everything = asked.candidates or asked.ids
+    everything = asked.ids or asked.candidates
     if text.is_all("answer_all") and ("both" not in text.words or len(everything) == 2):
         return chosen(turn, question, Referent("resolved", everything))
     if text.is_all("answer_any"):
@@ -82,36 +86,52 @@ def by_label(turn: Turn, question: Question) -> Outcome | None:
     return None
 
 
+def _narrowed(turn: Turn, words: Words, context: Context) -> Referent:
+    """Return the candidates that a further description leaves."""
+    find = turn.reading.finder.find
+    if words[0] == "not" and len(words) > 1:
+        unwanted = _narrowed(turn, words[1:], context)
+        left = tuple(thing for thing in context.among if thing not in unwanted.ids)
+        if not unwanted.ids or not left:
+            return replace(unwanted, status="none", ids=())
+        return Referent("resolved", left) if len(left) == 1 else Referent("ambiguous", (), (), left)
+    if words[0] in word_class("determiners"):
+        return find(words, turn.setting, context)
+    # With no determiner, the words go on from the description: "red", "on the left".
+    answer = find(("the", *words, "one") if len(words) == 1 else words, turn.setting, context)
+    if answer.status != "resolved" and len(words) > 1:
+        other = find(("the", "one", *words), turn.setting, context)
+        return other if other.status == "resolved" or answer.status == "none" else answer
+    return answer
+
+
 def by_description(turn: Turn, question: Question) -> Outcome | None:
     """Return the outcome of an answer such as "the left one", or None if the words are none."""
     text = Matcher(turn.text.core)
     words = text.words[max(text.ends("answer_opener", 0), default=0) :]
     if "negated" in turn.text.tone or not is_description(words[words[:1] == ("not",) :]):
         return None
+    if words[0] in ("that", "this") and len(words) <= 2 and turn.scene.pointed < 0:
+        return None
     clause = question.chain[question.index]
     asked = clause.things[question.slot]
     hidden = clause.verb.hidden and question.slot == "targets"
-    context = Context(among=asked.candidates or asked.ids, hidden=hidden)
-    starts = words[0] in word_class("determiners")
-    if words[0] in ("that", "this") and len(words) <= 2 and turn.scene.pointed < 0:
-        return None
-    # With no determiner, the words go on from the description: "… on the left".
-    said = words if starts else ("the", *words, "one") if len(words) == 1 else words
-    answer = turn.reading.finder.find(said, turn.setting, context)
-    if answer.status == "none" and not starts:
-        answer = turn.reading.finder.find(("the", "one", *words), turn.setting, context)
+    answer = _narrowed(turn, words, Context(among=asked.ids or asked.candidates, hidden=hidden))
+    if answer.status == "none" and "correcting" in turn.text.tone:  # "no, the sofa"
+        other = turn.reading.finder.describe(words, turn.setting, Context(hidden=hidden))
+        if other.status != "none" and not other.skipped:
+            return decide(
+                turn, _with(question, clause.with_thing(question.slot, other)), starts=True
+            )
     if answer.skipped:
         return None
     if not answer.complete:
-        return turn.refuse(
-            "That stops short. Say the rest of it.", "dialogue", complete=False, fit=0.4
-        )
+        message = "That stops short. Say the rest of it."
+        return turn.refuse(message, "dialogue", complete=False, fit=0.4)
     if answer.status == "none":
-        message = (
-            f"None of the numbered things fits '{' '.join(words)}'. Say a number, or 'cancel'."
-        )
+        message = f"No numbered thing fits '{' '.join(words)}'. Say a number, or 'cancel'."
         return turn.dismiss(message, "description", fit=0.1)
-    return chosen(turn, question, answer, starts)
+    return chosen(turn, question, answer, starts=words[0] in word_class("determiners"))
 
 
 def yes(turn: Turn) -> Outcome:

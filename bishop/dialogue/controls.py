@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from ...lexicon.verbs import load_grammar
-from ..commands.clauses import Clause, ground
+from ..commands.clauses import Clause
 from ..commands.matcher import Parse
 from ..commands.reading import Chain
-from ..commands.referents import Referent, names
+from ..commands.referents import Referent, listing
 from ..grounding.resolution import Context
 from . import answers, corrections
 from .help import in_sight, suggestions
@@ -27,13 +27,17 @@ def _say(turn: Turn, clause: Clause, message: str, **changes: object) -> Outcome
     return turn.do(message, state, verb=clause.verb.name, reading=clause.verb.title)
 
 
+def undo(turn: Turn) -> Outcome:
+    """Return the command to undo one step."""
+    return decide(turn, (Clause(Parse(load_grammar().verbs["undo"]), {}, {}),))
+
+
 def _cancel(turn: Turn, clause: Clause) -> Outcome:
     state = turn.state
     if state.question or state.unfinished:
         return _say(turn, clause, "Cancelled.", question=None)
     if clause.values.get("back") and state.last and turn.continues:
-        undo = Parse(load_grammar().verbs["undo"])
-        return decide(turn, (ground(undo, turn.reading.finder, turn.setting),))
+        return undo(turn)
     if state.shown:
         return _say(turn, clause, "Numbers hidden.", shown=())
     # It begins nothing, so just after a command it is stitched on, and takes that command back.
@@ -132,6 +136,8 @@ def _show_numbers(turn: Turn, clause: Clause) -> Outcome:
 
 def _how_many(turn: Turn, clause: Clause) -> Outcome:
     words = clause.parse.spans("text")["what"]
+    if place := clause.values.get("place"):
+        words = ("things", *clause.parse.words[clause.parse.bindings[0].start :])
     found = turn.reading.finder.describe(("all", "the", *words), turn.setting, Context())
     ids = found.ids or (found.candidates if found.status == "ambiguous" else ())
     if turn.open_mic and (found.skipped or not ids):
@@ -140,11 +146,17 @@ def _how_many(turn: Turn, clause: Clause) -> Outcome:
         return turn.refuse(f"I could not use '{' '.join(found.skipped)}'.", "description")
     if not ids:
         return _say(turn, clause, f"None. {found.reason}".strip())
-    listed = f": {names(turn.scene, ids)}" if len(ids) <= 3 else ""
+    listed = f": {listing(turn.scene, ids)}" if place or len(ids) <= 3 else ""
     outcome = _say(
         turn, clause, f"{len(ids)}{listed}.", it=found.settled(ids), moved_on=True, last=()
     )
     return replace(outcome, targets=ids, fit=found.fit)
+
+
+def _wake(turn: Turn, clause: Clause) -> Outcome:
+    if turn.open_mic and not turn.state.asleep:
+        return turn.ignore("Awake already.", starts=True, fit=1.0)
+    return _say(turn, clause, "Awake.", asleep=False)
 
 
 def _heard(turn: Turn, clause: Clause) -> Outcome:
@@ -162,7 +174,7 @@ CONTROLS: dict[str, Callable[[Turn, Clause], Outcome]] = {
     "show_numbers": _show_numbers,
     "hide_numbers": lambda turn, c: _say(turn, c, "Numbers hidden.", shown=(), question=None),
     "sleep": lambda turn, c: _say(turn, c, "Asleep. Say 'wake up'.", asleep=True, question=None),
-    "wake": lambda turn, c: _say(turn, c, "Awake.", asleep=False),
+    "wake": _wake,
     "help": lambda turn, c: _say(turn, c, suggestions(turn, c.values.get("topic", ""))),
     "heard": _heard,
     "how_many": _how_many,

@@ -64,7 +64,8 @@ class Conversation:
     def commit(self, outcome: Outcome, made: tuple[int, ...] | None = None) -> None:
         """Advance the dialogue past an outcome. `made` are things that "it" now means instead."""
         if outcome.kind == "ignored" and not outcome.revises:
-            self._state = replace(self._state, heard=outcome.heard)
+            hanging = outcome.state.hanging if outcome.state else None
+            self._state = replace(self._state, heard=outcome.heard, hanging=hanging)
         elif outcome.state is not None:
             if not outcome.revises:
                 self._before = self._state

@@ -39,9 +39,9 @@ def runner_up(turn: Turn, old: Referent, tried: tuple[int, ...], hidden: bool = 
         )
     others = others or tuple(i for i in _kin(turn, old) if i not in tried)
     if len(others) == 1:
-        return old.settled(others)
+        return old.choosing(others)
     if others:
-        return Referent("ambiguous", words=old.words, candidates=others)
+        return Referent("ambiguous", words=old.words, candidates=others, options=old.options)
     return nothing("Nothing else fits that. Describe the one you mean.")
 
 
@@ -76,7 +76,7 @@ def other_one(turn: Turn) -> Outcome:
         tried = (*state.tried, *old.ids)
         new = runner_up(turn, old, tried, clause.verb.hidden and slot == "targets")
         if new.status == "ambiguous" and not any(clause.verb.edits for clause in state.last):
-            new = new.settled(new.candidates[:1])
+            new = new.choosing(new.candidates[:1])
         if new.status == "none" and state.tried and len(old.ids) == 1:
             new, tried = old.settled(state.tried[:1]), old.ids  # round to the first again
         if new.status != "none":
@@ -96,7 +96,7 @@ def amendment(turn: Turn) -> Outcome | None:
         for slot, old in clause.things.items():
             if labelled := turn.state.shown or (old.candidates if len(old.candidates) > 1 else ()):
                 answer = by_number(numbers, labelled)
-                new = old.settled(answer.ids) if answer.ids else answer
+                new = old.choosing(answer.ids) if answer.ids else answer
                 return _redone(turn, index, clause.with_thing(slot, new))
     if not is_description(words):
         return None
@@ -126,3 +126,28 @@ def supersedes(turn: Turn, chain: Chain) -> bool:
         and last[-1].verb is chain[0].verb
         and not word_class("further") & set(turn.words)
     )
+
+
+def _lost_its_thing(turn: Turn, chain: Chain) -> bool:
+    """Tell whether a command is about what the last one deleted."""
+    last, it = turn.state.last, chain[0].things.get("targets")
+    return bool(last and last[-1].verb.name == "delete" and it and it.status == "none")
+
+
+def wants_it_back(turn: Turn, chain: Chain) -> bool:
+    """Tell whether "bring it back" follows a deletion, and so means undo."""
+    if len(chain) > 1 or chain[0].verb.name != "unhide" or not _lost_its_thing(turn, chain):
+        return False
+    said = chain[0].things["targets"].words
+    return not said or said[-1:] == turn.state.last[-1].things["targets"].words[-1:]
+
+
+def regrets_deleting(turn: Turn, chain: Chain) -> bool:
+    """Tell whether "no, just hide it" follows a deletion."""
+    is_correction = "correcting" in turn.text.tone and _lost_its_thing(turn, chain)
+    return is_correction and not chain[0].things["targets"].words
+
+
+def restored(turn: Turn, chain: Chain) -> Chain:
+    """Return a chain in which "it" may be a thing that reverting will bring back."""
+    return turn.reading.continued(chain, 0, replace(turn.setting, chained=bool(turn.state.it)))

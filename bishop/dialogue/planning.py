@@ -93,7 +93,8 @@ def _obstacle(turn: Turn, chain: Chain, fields: dict[str, Any]) -> Outcome | Non
                 return turn.refuse("That stops short. Say the rest of it.", "description", **fields)
             if thing.status == "none":
                 reason = thing.reason or f"Nothing here matches '{' '.join(thing.words)}'."
-                return turn.refuse(reason, "description", **fields)
+                # A pronoun that fails leaves the dialogue as it was.
+                return turn.refuse(reason, "description" if thing.words else "dialogue", **fields)
         if (
             set(clause.ids("targets")) & set(clause.ids("grounds"))
             and len(clause.ids("targets")) == 1

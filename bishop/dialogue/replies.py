@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from ...lexicon.verbs import load_grammar
-from ..commands.clauses import GOOD_FIT, Clause, ground
-from ..commands.matcher import Binding, Parse, leading_words
-from ..commands.reading import Chain, Retracted, fit_of, is_sound
+from ..commands.clauses import Clause, ground
+from ..commands.matcher import Binding, Parse
+from ..commands.reading import Chain, Retracted, begins_with_verb, fit_of, has_object, is_sound
 from ..commands.words import Words, word_class
 from . import answers, corrections
-from .controls import CONTROLS
+from .controls import CONTROLS, undo
 from .outcome import Outcome
+from .overhearing import why_overheard
 from .planning import decide
 from .turn import Turn
 
@@ -38,7 +39,7 @@ def reply(turn: Turn) -> Outcome:
     try:
         return _awake(turn)
     except Retracted as retraction:
-        begun = _begins_command(turn)
+        begun = begins_with_verb(turn.text.core)
         if not begun or not retraction.complete:
             return turn.dismiss(
                 "Nothing done.", complete=retraction.complete, starts=begun, fit=0.5 * begun
@@ -73,7 +74,7 @@ def _awake(turn: Turn) -> Outcome:
         chain = described
     if not chain:
         return _not_understood(turn)
-    if turn.open_mic and (reason := _why_overheard(turn, chain)):
+    if turn.open_mic and (reason := why_overheard(turn, chain)):
         complete = all(thing.complete for clause in chain for thing in clause.things.values())
         return turn.ignore(reason, complete=complete, fit=0.3 * fit_of(chain))
     return _commanded(turn, chain)
@@ -84,7 +85,13 @@ def _commanded(turn: Turn, chain: Chain) -> Outcome:
     if first.verb.name in CONTROLS and not rest and not first.negated:
         return CONTROLS[first.verb.name](turn, first)
     if first.verb.name == "undo" and rest and turn.state.last and first.values.get("times", 1) == 1:
-        return decide(turn, rest, replaces=True, starts=True)
+        return decide(turn, corrections.restored(turn, rest), replaces=True, starts=True)
+    if corrections.wants_it_back(turn, chain):
+        return undo(turn)
+    if corrections.regrets_deleting(turn, chain):
+        return decide(turn, corrections.restored(turn, chain), replaces=True)
+    if first.verb.name == "select_also" and first.parse.follow_up and not rest and _named(turn):
+        return CONTROLS["again"](turn, first)  # "hide the sofa", "and the lamp"
     if first.verb.name in ("yes", "no", "cancel") and rest and not turn.state.question:
         return _commanded(turn, rest)
     for clause in chain if rest else ():
@@ -94,6 +101,15 @@ def _commanded(turn: Turn, chain: Chain) -> Outcome:
             message = f"Say '{' '.join(clause.parse.words)}' by itself. Nothing done."
             return turn.dismiss(message, starts=True, fit=0.5)
     return decide(turn, chain, corrections.supersedes(turn, chain))
+
+
+def _named(turn: Turn) -> bool:
+    """Tell whether the last command was an edit that named its own target."""
+    last = turn.state.last
+    if not last or not turn.state.repeat or not last[-1].verb.edits or not last[-1].verb.repeatable:
+        return False
+    said = last[-1].parse.spans("thing").get("targets")
+    return said is not None and not turn.reading.text(said).is_all("last_thing")
 
 
 def _selecting(turn: Turn, words: Words, follow_up: bool) -> Clause:
@@ -108,14 +124,14 @@ def _as_selection(turn: Turn) -> Chain:
     words = text.core
     if "negated" in text.tone or not words:
         return ()
-    if turn.state.shown and (numbers := answers.said_numbers(turn)):
-        return (_selecting(turn, ("number", *map(str, numbers)), False),)
+    if numbers := answers.said_numbers(turn):
+        return (_selecting(turn, ("number", *map(str, numbers)), False),) * bool(turn.state.shown)
     # "There are two blocks touching. Take the nearer."
     if any(word in word_class("taking") for word in words[2:]) and text.ends(
         "scene_setting", len(text.words) - len(words)
     ):
         clause = _selecting(turn, words, False)
-    elif not turn.open_mic and answers.is_description(words):
+    elif not turn.open_mic and answers.is_description(words) and not has_object(words):
         clause = _selecting(turn, words, True)
     else:
         return ()
@@ -123,42 +139,16 @@ def _as_selection(turn: Turn) -> Chain:
     return (clause,) if clause.sound or is_plain else ()
 
 
-def _why_overheard(turn: Turn, chain: Chain) -> str:
-    """Return why words that read as a command were likely meant for someone else, if they were."""
-    first = chain[0]
-    if any("indirect" in clause.parse.tone for clause in chain):
-        return "That sounded like talk, not a command. Begin with the verb."
-    if first.parse.follow_up and not turn.continues and not turn.state.question:
-        return "That has no verb, and follows no command."
-    for clause in chain:
-        verb = clause.parse.words[0]
-        if clause.chatter:
-            return f"With '{clause.chatter[0]}' in it, that sounded like talk."
-        if verb in word_class("unmistakable"):
-            continue
-        if clause.skipped:
-            return f"That sounded like talk: '{' '.join(clause.skipped)}' means nothing here."
-        vague = clause.parse.follow_up or verb in word_class("everyday")
-        for thing in clause.things.values():
-            if thing.complete and thing.status == "none" and vague:
-                return f"That sounded like talk. {thing.reason}".strip()
-            if thing.status != "none" and thing.fit < GOOD_FIT and vague:
-                return "That sounded like talk: nothing here fits it well."
-    return ""
-
-
-def _begins_command(turn: Turn) -> bool:
-    return any(word in leading_words() - word_class("determiners") for word in turn.text.core[:1])
-
-
 def _not_understood(turn: Turn) -> Outcome:
     """Reply to words that match no verb, and tell those that only lack their end."""
     text = turn.text
     if "negated" in text.tone:
-        return turn.dismiss("Nothing done, as you say.", "grammar", starts=_begins_command(turn))
+        return turn.dismiss(
+            "Nothing done, as you say.", "grammar", starts=begins_with_verb(turn.text.core)
+        )
     if not text.core:
         return turn.dismiss("Go on: say a command.", "grammar", complete=False)
-    if _begins_command(turn):
+    if begins_with_verb(turn.text.core):
         for ending in _ENDINGS:
             chain = turn.reading.clause(turn.words + ending, turn.setting)
             if chain and not chain[0].parse.follow_up and not chain[0].skipped:

@@ -41,6 +41,7 @@ class State:
     question: Question | None = None
     shown: tuple[int, ...] = ()  # the things that "show numbers" has labelled, from 1
     unfinished: Words = ()  # a typed command that lacked its end
+    hanging: float | None = None  # when words such as "don't" or "he told me to" broke off
     asleep: bool = False
     heard: str = ""
     at: float | None = None  # when the last command was given

@@ -6,13 +6,14 @@ from typing import Any
 
 from ..commands.matcher import Matcher
 from ..commands.reading import Reading
-from ..commands.referents import Setting
-from ..commands.words import Words
+from ..commands.referents import Referent, Setting, nothing
+from ..commands.words import Words, word_class
 from ..grounding.resolution import Looks
 from ..scene.snapshot import Scene
 from .outcome import Kind, Outcome, Stage
 from .state import Question, State
 
+_NO_IT = "I did not find the last thing that you named. Say which thing you mean."
 FOLLOW_UP_SECONDS = 30.0  # with the microphone open, words with no verb count for this long
 
 
@@ -59,7 +60,16 @@ class Turn:
         )
 
     def _outcome(self, kind: Kind, message: str, state: State, fields: dict[str, Any]) -> Outcome:
-        return Outcome(kind, self.heard, message, state=replace(state, heard=self.heard), **fields)
+        hangs = kind == "ignored" and self._breaks_off and not fields.get("starts")
+        state = replace(state, heard=self.heard, hanging=self.now if hangs else None)
+        return Outcome(kind, self.heard, message, state=state, **fields)
+
+    @property
+    def _breaks_off(self) -> bool:
+        """Whether a command said next would only be the end of this sentence."""
+        if not self.text.core:
+            return bool(self.text.tone & {"negated", "indirect"})
+        return len(self.words) > 1 and self.words[-1] in word_class("hanging")
 
     def do(self, message: str, state: State, **fields: Any) -> Outcome:
         """Return a command."""
@@ -75,9 +85,11 @@ class Turn:
     def refuse(self, message: str, stage: Stage, **fields: Any) -> Outcome:
         """Return a refusal. An open choice stays open, but a "yes" must follow its question."""
         state = replace(self.state, unfinished=())
-        if stage == "description" and fields.get("starts"):
-            # What follows "select the piano" is not about whatever was spoken of before it.
-            state = replace(state, last=(), question=None)
+        if stage == "description" and fields.get("starts") and fields.get("complete", True):
+            # After "select the piano" has failed, "it" is not whatever was spoken of before.
+            named = fields.get("targets")
+            it = Referent("resolved", named) if named else nothing(_NO_IT)
+            state = replace(state, it=it, last=(), question=None, moved_on=True)
         if state.question and state.question.confirming and fields.get("starts"):
             state = replace(state, question=None)
         return self._outcome("refusal", message, state, {"stage": stage} | fields)

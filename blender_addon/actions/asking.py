@@ -3,12 +3,10 @@
 import bpy
 import numpy as np
 
-from ...bishop.commands.referents import selection
+from ...bishop.commands.referents import listing, selection
 from ...bishop.dialogue.outcome import Step
 from ...bishop.scene.snapshot import Scene
 from .registry import Done, action, label, roots
-
-MOST_LISTED = 8
 
 
 def _length(value: float) -> str:
@@ -21,16 +19,11 @@ def _length(value: float) -> str:
     )
 
 
-def _listed(scene: Scene, ids: tuple[int, ...]) -> str:
-    shown = ", ".join(scene.name(int(row)) for row in scene.rows(ids[:MOST_LISTED]))
-    return shown + (f" and {len(ids) - MOST_LISTED} more" if len(ids) > MOST_LISTED else "")
-
-
 @action("identify")
 def identify(step: Step, scene: Scene) -> Done:
     """Name things."""
     if len(step.targets) > 1:
-        return Done(_listed(scene, step.targets))
+        return Done(listing(scene, step.targets))
     row, root = int(scene.rows(step.targets)[0]), roots(step.targets)[0]
     notes = [scene.names.kinds[row] or root.type.lower()]
     if scene.whole[row] >= 0:
@@ -43,7 +36,7 @@ def identify(step: Step, scene: Scene) -> Done:
 @action("selected")
 def selected(step: Step, scene: Scene) -> Done:
     """Name what is selected."""
-    return Done(_listed(scene, selection(scene)) or "Nothing is selected", ())
+    return Done(listing(scene, selection(scene)) or "Nothing is selected", ())
 
 
 @action("measure")

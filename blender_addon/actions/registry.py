@@ -29,6 +29,7 @@ class Done:
 
     message: str
     things: Iterable[int] | None = None  # what "it" means now; None for the step's targets
+    revert: Callable[[], None] | None = None  # takes back what Blender's undo cannot
 
 
 Action = Callable[[Step, Scene], Done]
