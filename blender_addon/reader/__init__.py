@@ -3,18 +3,33 @@
 NumPy is imported on the first read, so that enabling the add-on stays quick.
 """
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import bpy
 
-from . import viewports
+from . import changes, viewports
 from .viewports import Viewport, viewport
 
 if TYPE_CHECKING:
     from ...bishop.scene.snapshot import Scene
+    from .live import Reader
+    from .paints import Paint
     from .views import Gaze
 
-__all__ = ["Viewport", "gaze", "objects", "register", "snapshot", "unregister", "viewport"]
+__all__ = [
+    "Viewport",
+    "fresh_snapshot",
+    "gaze",
+    "objects",
+    "paint",
+    "register",
+    "snapshot",
+    "unregister",
+    "viewport",
+]
+
+_reader: "Reader | None" = None
+_layer: tuple[int, str] | None = None  # the scene and view layer that `_reader` knows
 
 
 def gaze() -> "Gaze":
@@ -26,23 +41,55 @@ def gaze() -> "Gaze":
 
 def snapshot(seen: "Gaze | None" = None) -> "Scene":
     """Return the scene as it is now, from the user's view, or from an earlier one."""
-    from . import first
+    global _reader, _layer
+    from .live import Reader
 
-    return first.snapshot(seen or gaze())
+    bpy.context.evaluated_depsgraph_get()  # has Blender report edits that it has yet to evaluate
+    taken = changes.take()
+    layer = (bpy.context.scene.session_uid, bpy.context.view_layer.name)
+    # Should the reading fail half-way, the next one starts afresh.
+    reader, _reader = _reader, None
+    if reader is None or taken.restart or layer != _layer:
+        reader = Reader()
+    scene = reader.snapshot(taken, seen or gaze())
+    _reader, _layer = reader, layer
+    return scene
 
 
-def objects(id: int) -> list[bpy.types.Object]:
-    """Return the objects that make up a thing, root first; none if it is gone."""
-    from . import first
+def fresh_snapshot() -> "Scene":
+    """Read the whole scene, using nothing that is already known. `snapshot` always equals this."""
+    from .live import Reader
 
-    return first.objects(id)
+    return Reader().snapshot(changes.Changes(), gaze())
+
+
+def objects(id: int) -> list[Any]:
+    """Return the objects that made up a thing in the last snapshot, root first; none if it is gone."""
+    found = _reader.objects(id) if _reader and not changes.restarted() else None
+    if found is None:
+        snapshot()
+        found = _reader and _reader.objects(id)
+    return found or []
+
+
+def paint(material: Any) -> "Paint":
+    """Return a material's colours, and the images that feed them, as of the last snapshot."""
+    if _reader is None or changes.restarted():
+        snapshot()
+    assert _reader is not None
+    return _reader.table.store.paints.of(material)
 
 
 def register() -> None:
     """Start following the scene."""
     bpy.utils.register_class(viewports.BISHOP_OT_locate_pointer)
+    changes.register()
 
 
 def unregister() -> None:
-    """Stop following the scene."""
+    """Stop following the scene, and let go of all that was read."""
+    global _reader
+    _reader = None
+    changes.unregister()
+    viewports.forget()
     bpy.utils.unregister_class(viewports.BISHOP_OT_locate_pointer)

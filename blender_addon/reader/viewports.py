@@ -20,7 +20,7 @@ class Viewport:
     @property
     def view(self) -> RegionView3D:
         """The region's own point of view, which in quad view is not the space's."""
-        return self.region.data or self.space.region_3d  # type: ignore[return-value]
+        return self.region.data or self.space.region_3d
 
     @property
     def override(self) -> dict[str, Any]:
@@ -34,7 +34,7 @@ class BISHOP_OT_locate_pointer(bpy.types.Operator):
     # Only an invoked operator is told where the pointer is.
     bl_idname = "bishop.locate_pointer"
     bl_label = "Locate Pointer"
-    bl_options = {"INTERNAL"}  # noqa: RUF012
+    bl_options = {"INTERNAL"}
 
     found = (-1, -1)
 
@@ -57,9 +57,9 @@ def forget() -> None:
 
 def _pointer(window: Window) -> tuple[int, int]:
     BISHOP_OT_locate_pointer.found = (-1, -1)
-    if not bpy.app.background and BISHOP_OT_locate_pointer.is_registered:  # type: ignore[attr-defined]
+    if not bpy.app.background and BISHOP_OT_locate_pointer.is_registered:
         with bpy.context.temp_override(window=window):
-            bpy.ops.bishop.locate_pointer("INVOKE_DEFAULT")  # type: ignore[attr-defined]
+            bpy.ops.bishop.locate_pointer("INVOKE_DEFAULT")
     return BISHOP_OT_locate_pointer.found
 
 

@@ -22,6 +22,7 @@ class Gaze:
 
     view: View
     pointer: tuple[Floats, Floats] | None = None  # the ray under the pointer: start, direction
+    sees_behind: bool = False  # an orthographic viewport also shows what is behind its eye
 
 
 def _view(pose: Matrix, half_height: float, aspect: float, orthographic: bool) -> View | None:
@@ -94,4 +95,5 @@ def gaze() -> Gaze:
         return Gaze(camera or STARTUP_VIEW)
     if port.window is None and camera:
         return Gaze(camera)
-    return Gaze(_viewport_view(port, depsgraph) or camera or STARTUP_VIEW, _pointer_ray(port))
+    view = _viewport_view(port, depsgraph) or camera or STARTUP_VIEW
+    return Gaze(view, _pointer_ray(port), port.view.view_perspective == "ORTHO")

@@ -1,0 +1,88 @@
+"""Notes what Blender says has changed, at next to no cost, for the next snapshot to act on."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import bpy
+from bpy.app.handlers import persistent
+
+# Past this many, listing them on every step of a drag costs more than reading them all once.
+MOST_LISTED = 100
+
+GEOMETRY = frozenset({"MESH", "CURVE", "KEY", "META", "LATTICE", "ARMATURE", "LIGHT"})
+SHADING = frozenset({"MATERIAL", "NODETREE", "IMAGE"})
+TYPES = (*GEOMETRY, *SHADING, "OBJECT", "COLLECTION")
+
+
+@dataclass
+class Changes:
+    """What happened since the last snapshot."""
+
+    ids: set[int] = field(default_factory=set)  # `session_uid`s
+    altered: set[int] = field(default_factory=set)  # those of them that did more than move
+    types: set[str] = field(default_factory=set)  # kinds of data, whether in `ids` or not
+    unlisted: bool = False  # `ids` is incomplete: anything of those types may have changed
+    restart: bool = False  # nothing known before still holds
+
+
+_pending = Changes(restart=True)
+
+
+@persistent
+def _note(_scene: Any, depsgraph: Any) -> None:
+    changes = _pending
+    if changes.restart or depsgraph.mode != "VIEWPORT":
+        return
+    changes.types.update(filter(depsgraph.id_type_updated, TYPES))
+    if not changes.unlisted:
+        for count, update in enumerate(depsgraph.updates):
+            if count == MOST_LISTED:
+                changes.unlisted = True
+                break
+            changes.ids.add(uid := update.id.original.session_uid)
+            if (
+                update.is_updated_geometry
+                or update.is_updated_shading
+                or not update.is_updated_transform
+            ):
+                changes.altered.add(uid)
+
+
+@persistent
+def _restart(*_: Any) -> None:
+    _pending.restart = True
+
+
+# A change of frame also evaluates any edit that was waiting, and then only it reports that edit.
+_HANDLERS = (
+    ("depsgraph_update_post", _note),
+    ("frame_change_post", _note),
+    ("load_post", _restart),
+)
+
+
+def take() -> Changes:
+    """Return the changes since the last call. If we have not been listening, anything may have."""
+    global _pending
+    taken, _pending = _pending, Changes()
+    taken.restart |= any(call not in getattr(bpy.app.handlers, at) for at, call in _HANDLERS)
+    return taken
+
+
+def restarted() -> bool:
+    """Tell whether all that was read is void, as after loading a file."""
+    return _pending.restart
+
+
+def register() -> None:
+    """Start listening."""
+    _restart()
+    for at, call in _HANDLERS:
+        getattr(bpy.app.handlers, at).append(call)
+
+
+def unregister() -> None:
+    """Stop listening."""
+    for at, call in _HANDLERS:
+        if call in (handlers := getattr(bpy.app.handlers, at)):
+            handlers.remove(call)

@@ -1,0 +1,170 @@
+"""Blender's geometry as arrays: meshes, what converts to them, and what instances them."""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from mathutils import Matrix
+
+from ...bishop.arrays import Floats, Ints
+
+SURFACE_TYPES = frozenset({"MESH", "CURVE", "SURFACE", "FONT", "META"})
+MOST_TRIANGLES = 4000  # a heavier mesh is known by a sample of its faces
+SAMPLE = 600
+MOST_WEIGHED = 100_000  # with more faces still, the sample ignores their areas
+MOST_NESTING = 16
+
+_WEIGHTS = np.random.default_rng(0).random(SAMPLE)
+
+
+@dataclass(frozen=True)
+class Triangles:
+    """All of a mesh's triangles, or a sample."""
+
+    corners: Ints  # (t, 3), for looking up UVs and colours
+    vertices: Ints  # (t, 3)
+    faces: Ints  # (t,), the polygon that each is from
+    stands_for: Floats | None = None  # in a sample, how many times its own area each one counts
+
+
+def column(items: Any, name: str, dtype: type, *shape: int) -> Any:
+    """Return one property of every item in a Blender collection."""
+    values = np.empty((len(items), *shape), dtype)
+    items.foreach_get(name, values.ravel())
+    return values
+
+
+def positions(mesh: Any) -> Floats:
+    """Return (vertices, 3) in the mesh's own space."""
+    stored = mesh.attributes.get("position")  # many times quicker than `mesh.vertices`
+    return column(stored.data, "vector", np.float32, 3) if stored else np.zeros((0, 3), np.float32)
+
+
+def integers(mesh: Any, name: str) -> Ints:
+    """Return an integer attribute, which is empty where the mesh has none."""
+    stored = mesh.attributes.get(name)
+    return column(stored.data, "value", np.int32) if stored else np.zeros(0, np.int32)
+
+
+def count_triangles(mesh: Any) -> int:
+    """Return the number of triangles, without making them."""
+    return len(mesh.loops) - 2 * len(mesh.polygons)
+
+
+def all_triangles(mesh: Any) -> Triangles:
+    """Return the triangles that Blender draws."""
+    corners = column(mesh.loop_triangles, "loops", np.int32, 3)
+    faces = column(mesh.loop_triangle_polygons, "value", np.int32)
+    return Triangles(corners, integers(mesh, ".corner_vert")[corners], faces)
+
+
+def some_triangles(mesh: Any) -> Triangles:
+    """Return all triangles of a light mesh, and a fair sample of a heavy one's."""
+    if count_triangles(mesh) <= MOST_TRIANGLES:
+        return all_triangles(mesh)
+    polygons = mesh.polygons
+    strata = (np.arange(SAMPLE) + _WEIGHTS) / SAMPLE
+    if len(polygons) <= MOST_WEIGHED:
+        areas = np.nan_to_num(column(polygons, "area", np.float32), posinf=0) + np.float64(1e-30)
+        running = np.cumsum(areas, dtype=float)
+        faces = np.unique(np.searchsorted(running, strata * running[-1]))
+        stands_for = np.maximum(running[-1] / SAMPLE / areas[faces], 1)
+    else:
+        faces = (strata * len(polygons)).astype(int)
+        stands_for = np.full(SAMPLE, len(polygons) / SAMPLE)
+    chosen = [polygons[face] for face in faces.tolist()]
+    starts = np.array([polygon.loop_start for polygon in chosen])
+    fans = np.array([polygon.loop_total for polygon in chosen]) - 2
+    owner = np.repeat(np.arange(len(faces)), fans)
+    step = np.arange(len(owner)) - np.repeat(np.cumsum(fans) - fans, fans)
+    corners = starts[owner, None] + np.column_stack([0 * step, step + 1, step + 2])
+    vertices = integers(mesh, ".corner_vert")[corners]
+    return Triangles(corners, vertices, faces[owner], stands_for[owner])
+
+
+@contextmanager
+def mesh_of(evaluated: Any) -> Iterator[Any]:
+    """Lend an evaluated object's mesh, or None if it has none."""
+    if evaluated.type == "MESH" and not evaluated.data.original.is_editmode:
+        yield evaluated.data
+    elif evaluated.type in SURFACE_TYPES:
+        try:
+            yield evaluated.to_mesh()
+        finally:
+            evaluated.to_mesh_clear()
+    else:
+        yield None
+
+
+def shown_collection(obj: Any) -> Any:
+    """Return the collection that an object is an instance of, or None."""
+    return obj.instance_collection if obj.instance_type == "COLLECTION" else None
+
+
+def collection_pieces(collection: Any, depsgraph: Any, depth: int = 0) -> list[tuple[Any, Matrix]]:
+    """Return each object that an instance of the collection shows, and where within it."""
+    origin = Matrix.Translation(-collection.instance_offset)
+    pieces = []
+    for obj in collection.all_objects:
+        if obj.hide_viewport:
+            continue
+        place = origin @ obj.evaluated_get(depsgraph).matrix_world
+        pieces.append((obj, place))
+        if (inner := shown_collection(obj)) and depth < MOST_NESTING:
+            pieces += [(o, place @ at) for o, at in collection_pieces(inner, depsgraph, depth + 1)]
+    return pieces
+
+
+def may_scatter(obj: Any) -> bool:
+    """Tell whether an object may show copies of other geometry, which only the depsgraph lists."""
+    return obj.instance_type in {"VERTS", "FACES"} or any(m.type == "NODES" for m in obj.modifiers)
+
+
+def scattered(
+    depsgraph: Any, uids: Collection[int], read: Callable[[Any], Any]
+) -> dict[int, list[tuple[Any, Floats]]]:
+    """Return for each object what `read` makes of each mesh that it scatters, and where in the
+    world its copies are. An instance exists only while it is being listed, hence the callback."""
+    seen: dict[tuple[int, int], tuple[Any, list[Matrix]]] = {}
+    for instance in depsgraph.object_instances if uids else ():
+        if instance.is_instance and (uid := instance.parent.original.session_uid) in uids:
+            source = instance.object
+            if source.type == "MESH":
+                key = (uid, source.data.as_pointer())
+                if key not in seen:
+                    seen[key] = (read(source), [])
+                seen[key][1].append(instance.matrix_world.copy())
+    found: dict[int, list[tuple[Any, Floats]]] = {}
+    for (uid, _), (made, places) in seen.items():
+        flat = np.array([value for place in places for row in place for value in row])
+        found.setdefault(uid, []).append((made, flat.reshape(-1, 4, 4)))
+    return found
+
+
+def placed(points: Floats, matrices: Floats) -> Floats:
+    """Return (copies, points, 3): the points, moved by each of (copies, 4, 4)."""
+    return points @ matrices[:, :3, :3].swapaxes(1, 2) + matrices[:, None, :3, 3]
+
+
+def local_triangles(obj: Any, depsgraph: Any, most: int) -> Floats:
+    """Return (faces, 3, 3) in the object's own space. Past `most`, some instances are left out."""
+
+    def read(evaluated: Any) -> Floats:
+        with mesh_of(evaluated) as mesh:
+            if mesh is None or evaluated.original.hide_render > obj.hide_render:
+                return np.zeros((0, 3))
+            return positions(mesh)[all_triangles(mesh).vertices.ravel()]
+
+    evaluated = obj.evaluated_get(depsgraph)
+    pieces = [(read(evaluated), np.eye(4)[None])]
+    if collection := shown_collection(obj):
+        for source, place in collection_pieces(collection, depsgraph):
+            pieces.append((read(source.evaluated_get(depsgraph)), np.array([place])))
+    elif may_scatter(obj):
+        inverse = np.array(evaluated.matrix_world.inverted_safe())
+        for found in scattered(depsgraph, {obj.session_uid}, read).values():
+            pieces += [(points, inverse @ places) for points, places in found]
+    stride = 1 + sum(len(points) // 3 * len(places) for points, places in pieces) // most
+    return np.vstack([placed(p, places[::stride]).reshape(-1, 3, 3) for p, places in pieces])
