@@ -12,12 +12,14 @@ from .viewports import Viewport, viewport
 
 if TYPE_CHECKING:
     from ...bishop.scene.snapshot import Scene
+    from .bodies import Body
     from .live import Reader
     from .paints import Paint
     from .views import Gaze
 
 __all__ = [
     "Viewport",
+    "body",
     "fresh_snapshot",
     "gaze",
     "objects",
@@ -70,6 +72,13 @@ def objects(id: int) -> list[Any]:
         snapshot()
         found = _reader and _reader.objects(id)
     return found or []
+
+
+def body(id: int) -> "Body | None":
+    """Return one object's own geometry and colours, as of the last snapshot."""
+    if not objects(id) or _reader is None:
+        return None
+    return _reader.table.bodies[_reader.table.row_of[id]]
 
 
 def paint(material: Any) -> "Paint":
