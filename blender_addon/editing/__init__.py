@@ -1,0 +1,1 @@
+"""The geometry and data handling behind the actions that edit a scene."""

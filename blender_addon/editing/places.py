@@ -1,0 +1,205 @@
+"""From a spoken place, such as "behind the desk", to a position with room for the figure."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...bishop.arrays import Floats
+from ...bishop.dialogue.outcome import Step
+from ...bishop.scene.snapshot import Scene
+from ..actions.registry import Refusal
+from . import beside, resting
+from .measures import distance, seen_direction
+from .meshes import DOWN, LEVEL, UP, Body, rotation_about
+from .pieces import Piece, pieces
+from .surroundings import Figure, Ground, Surroundings, Task
+
+MOST_PLACED = 100  # things that one command finds room for
+_SIDES = {"left": "left", "right": "right", "front": "forward", "behind": "back"}
+_FLOOR_WORDS = {"floor", "ground", "terrain"}
+_WORDING = {
+    "top": "on top of", "beside": "next to", "left": "to the left of", "right": "to the right of",
+    "front": "in front of", "floor": "on", "hung": "on", "ceiling": "on", "aimed": "above",
+}  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """Where the middle of a figure's base goes."""
+
+    base: Floats
+    words: str  # "on Table"
+    turn: Floats | None = None  # about its middle first, as a picture must to lie flat on a wall
+
+
+def ground_of(things: Sequence[Piece], without: Sequence[Any] = ()) -> Ground:
+    """Return some things as one ground, less any of their parts that are being moved."""
+    leaving = set(without)
+    for thing in things:
+        if thing.objects[0] in leaving:
+            raise Refusal(f"{thing.name} is attached to what would move, so it would move too.")
+    things = [thing.without(leaving) for thing in things]
+    name = things[0].name if len(things) == 1 else f"{len(things)} things"
+    ids = {obj.session_uid for thing in things for obj in thing.objects}
+    axes = things[0].level_axes if len(things) == 1 else np.eye(3)[:2]
+    return Ground(name, Body.joined([thing.own_body for thing in things]), ids, axes)
+
+
+def floor_under(task: Task, point: Floats) -> Ground:
+    """Return the floor at a point: by its name or shape, or else the lowest surface there."""
+    scene = task.scene
+    known = np.zeros(len(scene), bool)
+    for index in (scene.names.by_kind, scene.names.by_name):
+        for words, rows in index.items():
+            known[rows] |= words[-1] in _FLOOR_WORDS
+    known &= ~scene.hidden & ~np.isin(scene.ids, [obj.session_uid for obj in task.moving])
+    low = np.array([*point[:2], scene.low[:, 2].min() - 1])
+    around = Surroundings(scene, low - 1e-3, point + 1e-3, task.moving)
+    hits = [(around.owner(hit), hit.point[2]) for hit in around.body.crossings(point, DOWN)]
+    floors = set(scene.ids[known].tolist())
+    if named := [uid for uid, _ in hits if uid in floors]:
+        uid = named[0]
+    elif floors:
+        gaps = np.maximum(0, np.maximum(scene.low - point, point - scene.high))
+        uid = int(scene.ids[known][np.linalg.norm(gaps[known], axis=1).argmin()])
+    elif hits:
+        uid = hits[-1][0]
+    else:
+        raise Refusal("I can't find a floor there. Name what it should rest on.")
+    return ground_of(pieces(scene, [uid]), task.moving)
+
+
+def _sense(where: str, task: Task, ground: Ground) -> str:
+    """Return what a loose word means for this figure and this ground."""
+    figure, body = task.figure, ground.body
+    overhead = body.low[2] >= figure.start[2] + 0.9 * figure.height
+    if where in ("on", "hung") and overhead and body.size[2] < 0.1 * ground.halves.min():
+        return "ceiling" if where == "hung" or ground.halves.min() > 4 * figure.span else "on"
+    if where == "hung":
+        return (
+            "ceiling"
+            if overhead and not ground.is_upright_sheet and body.size[2] < ground.halves.min()
+            else "hung"
+        )
+    if (
+        where == "on"
+        and ground.is_upright_sheet
+        and body.size[2] > 1.2 * figure.height
+        and figure.width > 4 * ground.halves.min()
+    ):
+        return "hung"
+    if where == "to":
+        small = figure.width < 1.6 * ground.halves.min() and figure.height < max(
+            body.size[2], ground.halves.min()
+        )
+        return "on" if small else "beside"
+    if (
+        where == "beside"
+        and figure.span
+        and ground.halves.max() > 3 * figure.width
+        and body.size[2] > figure.height
+        and (ground.is_upright_sheet or ground.covers(figure.start))
+    ):
+        return "against"
+    return where
+
+
+def _hang(task: Task, ground: Ground) -> tuple[Floats | None, Floats | None]:
+    """Fix the figure to a wall, and turn it flat against the wall if it is flat."""
+    figure, turn = task.figure, None
+    body = figure.shape.moved(figure.start)
+    way = beside.approach(body, ground)
+    if way is None:
+        return None, None
+    angles = np.radians(np.arange(0, 180, 1.0))
+    ways = np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
+    depths = np.ptp(figure.shape.points @ ways.T, axis=0)
+    thin = ways[depths.argmin()]
+    if depths.min() < 0.25 * min(depths.max(), figure.height) and abs(thin @ way) < 0.999:
+        back = thin * np.sign(thin @ (figure.start - task.scene.view.eye) or 1)  # the unseen side
+        turn = rotation_about(UP, float(np.arctan2(np.cross(back, way)[2], back @ way)))
+        task = replace(task, figure=Figure(body.turned(turn)))
+    low, high = ground.body.low[2], ground.body.high[2]
+    height = figure.start[2] + figure.height / 2
+    if beside.is_standing(task) or not low + figure.height / 2 < height < high - figure.height / 2:
+        height = low + 0.6 * (high - low)
+    return beside.against(task, ground, way, height), turn
+
+
+def _position(where: str, task: Task, ground: Ground, values: Mapping[str, Any]) -> Floats | None:
+    view, figure = task.scene.view, task.figure
+    gap = None if "gap" not in values else abs(distance(values["gap"], 0.3 * figure.span))
+    if where in ("on", "top", "in", "floor"):
+        end = seen_direction(values["end"], view) if "end" in values else None
+        how = "middle" if values.get("middle") else "on" if where == "floor" else where
+        return resting.on(task, ground, how, end, stay=where == "floor" or "fall" in values)
+    if where in ("above", "aimed"):
+        return resting.above(task, ground, gap)
+    if where == "under":
+        return resting.under(task, ground)
+    if where == "ceiling":
+        return resting.hanging(task, ground)
+    if where == "against":
+        way = beside.approach(figure.shape.moved(figure.start), ground)
+        return None if way is None else beside.against(task, ground, way)
+    side = seen_direction(_SIDES[where], view) if where in _SIDES else None
+    return beside.beside(task, ground, side, gap)
+
+
+class Destination:
+    """The place that a command names, ready to take one figure after another."""
+
+    def __init__(self, step: Step, scene: Scene, moving: Sequence[Any] = ()) -> None:
+        self._values, self._scene, self._moving = step.values, scene, moving
+        self._things = pieces(scene, step.grounds)
+        self._placed: list[Body] = []
+        self.where: str = step.values["where"]
+        self.ground = ground_of(self._things, moving) if self._things else None
+        if self.where == "between" and len(self._things) != 2:
+            raise Refusal(f"'Between' takes two things, and that names {len(self._things)}.")
+
+    def take(self, name: str, body: Body) -> Place:
+        """Return a place for a figure and keep it free, or refuse where there is no room."""
+        if len(self._placed) >= MOST_PLACED:
+            raise Refusal(f"I can place at most {MOST_PLACED} things at once. Name fewer.")
+        task = Task(self._scene, Figure(body), self._moving, tuple(self._placed))
+        if self.where == "between":
+            first, second = (ground_of([thing], self._moving) for thing in self._things)
+            base, turn = beside.between(task, first, second), None
+            words = f"between {first.name} and {second.name}"
+        else:
+            where, task, ground = self._settled(task, body)
+            words = f"{_WORDING.get(where, where)} {ground.name}"
+            if where == "hung":
+                base, turn = _hang(task, ground)
+            else:
+                base, turn = _position(where, task, ground, self._values), None
+        if base is None:
+            raise Refusal(f"There is no room for {name} {words}. Move something first.")
+        body = body if turn is None else body.turned(turn)
+        self._placed.append(body.moved(base - body.base))
+        return Place(base, words, turn)
+
+    def _settled(self, task: Task, body: Body) -> tuple[str, Task, Ground]:
+        """Return the sense of the preposition, the task with any second wish, and the ground."""
+        where, ground, values = self.where, self.ground, self._values
+        if ground is None:
+            return "floor", task, floor_under(task, body.centre)
+        if "neighbour" in values:  # "on the table next to the laptop"
+            other = ground_of(pieces(self._scene, values["neighbour"]), self._moving)
+            return "on", replace(task, neighbour=self._close_to(other, body)), ground
+        if values.get("floor"):  # "on the floor next to the table"
+            wish = self._close_to(ground, body)
+            return "floor", replace(task, neighbour=wish), floor_under(task, ground.body.centre)
+        return _sense(where, task, ground), task, ground
+
+    def _close_to(self, other: Ground, body: Body) -> Floats:
+        """Return a point just off one side of a ground."""
+        view = self._scene.view
+        way = seen_direction(_SIDES.get(self.where, "right"), view)
+        if self.where not in _SIDES and self.ground and "neighbour" in self._values:
+            way = way * np.sign(way @ (self.ground.middle - other.middle) or 1)
+        reach = other.body.extent(way)[1] - other.middle @ way + 0.65 * np.ptp(body.extent(way))
+        return (other.middle + way * reach) * LEVEL
