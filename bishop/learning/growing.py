@@ -37,8 +37,8 @@ def _against(
     prior = np.array([not default, default], float)
     count = classes.sum()
     # Among many examples some are slips, and chance alone lets a split gain more.
-    costs = np.where(barred, np.inf, COSTS * max(1.0, np.log2(count + 1) / 3))
-    growth = Growth(NAMES, costs, least=0.0, breadth=(6, 3, 2) if count <= _FEW else ())
+    costs = np.where(barred, np.inf, COSTS * max(1.0, 0.7 * np.log2(count + 1) - 1))
+    growth = Growth(NAMES, costs, breadth=(6, 3, 2) if count <= _FEW else ())
     there = weights > 1e-6
     tree = grow(
         np.r_[facts, background()[1][there]],
@@ -46,8 +46,11 @@ def _against(
         growth,
     )
 
+    # Once many examples agree, a lone one that needs a leaf of its own is less to be trusted.
+    doubt = _DOUBT * np.clip(classes[:, int(not default)].sum() - 1, 1, 6)
+
     def chances(_: Tree, here: Floats) -> Floats:
-        return (here + _DOUBT * prior) / (here.sum() + _DOUBT)
+        return (here + doubt * prior) / (here.sum() + doubt)
 
     return prune(tally(tree, answers_in(facts), classes, chances), 0.1)
 

@@ -110,14 +110,14 @@ class Outline:
     def change_from(self, before: Tree | None) -> str:
         """Return how the tree differs from an earlier one."""
         old, new = _questions(before), _questions(self.tree)
-        gained = [self.question(node) for asks, node in new.items() if asks not in old]
-        lost = [self.question(node) for asks, node in old.items() if asks not in new]
+        gained = [node for asks, node in new.items() if asks not in old]
+        lost = [node for asks, node in old.items() if asks not in new]
         parts = [
-            f"{verb}: {' '.join(questions[:3])}"
-            for verb, questions in (("now asks", gained), ("no longer asks", lost))
-            if questions
+            f"{verb} " + " and ".join(f"“{self.question(node)}”" for node in nodes[:3])
+            for verb, nodes in (("now asks", gained), ("no longer asks", lost))
+            if nodes
         ]
-        return "The tree " + " It ".join(parts) if parts else "The tree asks the same questions."
+        return f"The tree {', and '.join(parts) or 'asks the same questions'}."
 
 
 def _questions(tree: Tree | None) -> dict[str, Tree]:

@@ -65,7 +65,8 @@ class Teacher:
         if len(figures) > MOST_AT_ONCE:
             raise ValueError(f"Teach with up to {MOST_AT_ONCE} things at a time. Name fewer.")
         word = self.word(text)
-        before, problem = self.memory.tree(word), self.memory.file.problem
+        before = self.memory.tree(word) if self.memory.examples(word) else None
+        problem = self.memory.file.problem
         was = self.score(word, scene, figures[0], ground)
         examples = self.memory.teach(word, holds, scene, figures, ground)
         now = self.score(word, scene, figures[0], ground)
@@ -105,7 +106,11 @@ class Teacher:
         score = self.score(word, scene, figure, ground)
         verdict = f"{scene.name(figure)} is {'' if score >= 0.5 else 'not '}{word}"
         verdict = f"{verdict} {scene.name(ground)} ({score:.0%})."
-        accounts = [outline.account(facts) for outline in reversed(self.outlines(word))]
+        outlines = self.outlines(word)
+        if len(outlines) > 1 and len(outlines[0].path(facts)) == 2:  # no exception came into it
+            own = outlines[0].path(facts)[-1].chances[1] >= 0.5
+            outlines = outlines[1:] if own == (facts.get(USUAL, 0) >= 0.5) else outlines
+        accounts = [outline.account(facts) for outline in outlines[:1]]
         return " ".join([verdict, *(accounts or ["That word goes by direction and distance."])])
 
     def export_tree(self, word: str, path: Path, facts: Facts | None = None) -> None:
