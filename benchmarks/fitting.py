@@ -12,7 +12,7 @@ import numpy as np
 from tqdm import tqdm
 
 from bishop_voice.bishop.arrays import Bools, Floats
-from bishop_voice.bishop.grounding.deciding import Decision
+from bishop_voice.bishop.grounding.deciding import FAINT, Decision
 from bishop_voice.bishop.grounding.resolver import Parse, Resolver
 from bishop_voice.bishop.language.tokens import tokenize
 from bishop_voice.lexicon.loader import load_lexicon, starting_values, with_parameters
@@ -21,8 +21,9 @@ from .corpora import Case
 
 NUDGE = 0.25  # in log units, for finite differences
 PRIOR = 0.4  # the standard deviation of a parameter's log about its starting value
+ANGLES = 0.08  # the same for thresholds in degrees, where a small factor means much
 LAPSE = 0.02  # the share of descriptions that are simply wrong
-CONFIDENCE = ("confidence.scale", "confidence.margin", "confidence.fit", "confidence.doubt")
+SCALE = "confidence.scale"
 # Descriptions that all have an answer can't say when to refuse, so what guards edits is not fitted.
 FIXED = {
     "facing": ("act.", "doubt.", "confidence."),
@@ -90,7 +91,9 @@ class Fitter:
         noting.read = set()
         resolver = resolver_with(self.setting, noting)
         self.parses: list[Parse] = []
-        for at, case in enumerate(tqdm(self.cases, f"Gradients, {self.setting}", leave=False)):
+        for at, case in enumerate(
+            tqdm(self.cases, f"Gradients, {self.setting}", leave=False, disable=None)
+        ):
             parse = resolver.parse(tokenize(case.text, marks=True), case.scene)
             self.parses.append(parse)
             if not parse.readings or case.context.gone is not None and "that" in parse.words:
@@ -106,22 +109,31 @@ class Fitter:
     def fit(self, used: Bools) -> dict[str, float]:
         """Return the parameters fitted to the cases marked as used."""
         gradients = np.clip(self.gradients[used], -3, 3)
-        information = gradients.T @ gradients + np.eye(len(self.keys)) / PRIOR**2
+        information = gradients.T @ gradients + np.diag(
+            [(ANGLES if k.endswith("limit") else PRIOR) ** -2 for k in self.keys]
+        )
         step = np.clip(np.linalg.solve(information, gradients.sum(axis=0)), -1.5, 1.5)
         moved = {
             key: self.start[key] * float(np.exp(s)) for key, s in zip(self.keys, step, strict=True)
         }
         parameters = self.start | moved
-        resolver, evidence, right = resolver_with(self.setting, parameters), [], []
+        return parameters | self._calibrated(parameters, used)
+
+    def _calibrated(self, parameters: dict[str, float], used: Bools) -> dict[str, float]:
+        """Return the confidence's scale and powers, by logistic regression on being right."""
+        keys = [
+            k for k, v in self.start.items() if k.startswith("confidence.") and v and k != SCALE
+        ]
+        resolver, features, right = resolver_with(self.setting, parameters), [], []
         for case, parse, use in zip(self.cases, self.parses, used, strict=True):
             if use and parse.readings:
-                decision = resolver.decide(parse, case.scene, case.context)
-                if decision.resolution.status != "none":
-                    evidence.append([1.0, *np.log(np.maximum(decision.evidence, 0.02))])
-                    right.append(decision.resolution.ranked[0] == case.target)
-        start = np.array(
-            [np.log(self.start[CONFIDENCE[0]]), *(self.start[k] for k in CONFIDENCE[1:])]
-        )
-        bias, *powers = _logistic(np.array(evidence), np.array(right), start)
-        fitted = [float(np.exp(bias)), *(max(float(power), 0.0) for power in powers)]
-        return parameters | dict(zip(CONFIDENCE, fitted, strict=True))
+                found, evidence, _ = resolver.decide(parse, case.scene, case.context)
+                if evidence and found.status != "none":
+                    values = [max(evidence[key.partition(".")[2]], FAINT) for key in keys]
+                    features.append([1.0, *np.log(values)])
+                    right.append(found.ranked[0] == case.target)
+        start = np.array([np.log(self.start[SCALE]), *(self.start[key] for key in keys)])
+        bias, *powers = _logistic(np.array(features), np.array(right), start)
+        return {SCALE: float(np.exp(bias))} | {
+            k: max(float(v), 0.0) for k, v in zip(keys, powers, strict=True)
+        }

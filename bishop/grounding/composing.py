@@ -110,6 +110,10 @@ class Grounder:
             concept = self._filtered(concept, phrase)
         return self._modified(concept, phrase, phrase.count or int(not phrase.plural))
 
+    def rivals(self, phrase: Phrase) -> float:
+        """Return how many things the target's noun and colour leave to choose from."""
+        return max(float(membership(self._kind(phrase, (), True).score).sum()), 1.0)
+
     def _filtered(self, concept: Concept, phrase: Phrase) -> Concept:
         for term in phrase.terms:
             if term.composer != "said" and _turn(term) == KIND and len(concept):

@@ -15,6 +15,8 @@ from .resolution import Resolution, Status
 
 MOST_RANKED, MOST_CANDIDATES, MOST_BY_LOOKS = 100, 10, 5
 WORTH_ASKING, IN_A_PLURAL = 0.22, 0.35  # shares of the best score
+OUTDONE = 0.4
+FAINT = 0.01  # evidence under which less makes no difference
 CLEAR = 50.0  # a lead beyond which more makes no difference
 
 
@@ -171,7 +173,7 @@ class Decision(NamedTuple):
     """A resolution, and the evidence that its confidence was made of."""
 
     resolution: Resolution
-    evidence: tuple[float, float, float] = (0.0, 0.0, 0.0)  # lead, fit, doubt
+    evidence: dict[str, float] | None = None
     scores: Floats | None = None  # of each row, where one thing was meant
 
 
@@ -185,12 +187,13 @@ def decide(
     """Ground each reading, and weigh them by prior times score."""
     p, grounded = g.p, []
     for reading in readings:
+        prior = math.exp(readings[0].cost - reading.cost)
+        prior *= math.prod(p[key] for key in reading.choices)
+        if any(prior < OUTDONE * merit for merit, *_ in grounded):
+            continue  # no score is above 1, so this reading could make little difference
         g.frame = reading.frame
         priors = _frame_priors(reading, words, g)
         parts = [_ground(part, priors, g) for part in _conjuncts(reading.target)]
-        prior = math.exp(readings[0].cost - reading.cost) * math.prod(
-            p[key] for key in reading.choices
-        )
         merit = prior * math.prod(part.score.max(initial=1e-4) for part in parts)
         grounded.append((merit, prior, reading, parts))
     _, _, reading, parts = max(grounded, key=lambda item: item[0])
@@ -215,9 +218,17 @@ def decide(
     )
     doubt = p["doubt.unknown"] ** len(unknown) * p["doubt.slip"] ** len(slips)
     doubt *= p["doubt.lost"] ** (len(reading.lost) + (not reading.complete and not reading.lost))
-    evidence = (min(choice.lead, CLEAR), choice.fit, doubt)
-    powers = (p["confidence.margin"], p["confidence.fit"], p["confidence.doubt"])
-    odds = p["confidence.scale"] * math.prod(map(pow, evidence, powers))
+    evidence = {
+        "lead": min(choice.lead, CLEAR),
+        "fit": choice.fit,
+        "doubt": doubt,
+        "agreement": min(float(parts[0].score.max()), 1.0),
+        "rarity": 1 / g.rivals(parts[0].phrase),
+    }
+    odds = p["confidence.scale"]
+    odds *= math.prod(
+        max(value, FAINT) ** p[f"confidence.{key}"] for key, value in evidence.items()
+    )
     resolution = _outcome(choice, odds / (1 + odds), choice.fit * doubt, skipped, reading, g)
     scores = None
     if not choice.plural:

@@ -20,6 +20,7 @@ class Heads:
 
     def __init__(self, stage: Stage, context: Context, p: Parameters) -> None:
         self.stage, self.scene, self.context, self.p = stage, stage.scene, context, p
+        self.like: tuple[str, ...] = ()  # the noun that a target's "one" leans to
 
     def antecedent(self, pronoun: str) -> Ints:
         """Return the rows that a pronoun stands for."""
@@ -114,7 +115,7 @@ class Heads:
         elif target and context.among:
             match = Match(np.ones(len(scene)), np.ones(len(scene)))
         else:
-            match = self._anything(phrase, like)
+            match = self._anything(phrase, self.like if target else like)
         if phrase.numbers:
             match = self._numbered(match, phrase)
         return match._replace(score=match.score * self._allowed(phrase, target)), by_looks

@@ -36,6 +36,7 @@ class Context:
     last: tuple[int, ...] = ()  # meant by "it", "them", "that one"; else the selection is
     among: tuple[int, ...] = ()  # when answering a question, the only possible targets
     exclude: tuple[int, ...] = ()  # never the target, such as the thing that is being put
+    like: str = ""  # an earlier description in the command, whose noun "the white one" leans to
     hidden: bool = False  # the target is a hidden thing, as after "unhide"
     gone: Floats | None = None  # the centre of the last thing, when it has since been removed
     looks: Looks | None = None

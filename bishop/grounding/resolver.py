@@ -99,6 +99,8 @@ class Resolver:
         """Ground the readings of a description, and choose."""
         p = self.parameters(scene)
         grounder = Grounder(self.stage(scene), self.lexicon, p, self.learned, context)
+        if context.like and (earlier := self.parse(tokenize(context.like), scene).readings):
+            grounder.heads.like = earlier[0].target.noun
         return decide(parse.readings, parse.words, parse.unknown, parse.slips, grounder)
 
     def resolve(

@@ -73,47 +73,62 @@ class Linker:
 
     def readings(self) -> list[Reading]:
         """Return the readings, likeliest first."""
-        count = len(self.chart.tokens)
-        edges = [[e for e in at if e.entry.category in _PHRASES] for at in self.chart.starting]
-        ahead = [0.0] * (count + 1)  # the least that the rest of the sentence can cost
-        for at in reversed(range(count)):
-            ways = [edge.cost + _PHRASE + ahead[edge.end] for edge in edges[at]]
-            ahead[at] = min([self._skip_cost(at) + ahead[at + 1], *ways])
-        beams: list[list[State]] = [[State(0.0)], *([] for _ in range(count))]
-        for at in range(count):
-            beam = self._best(beams[at])
-            if not beam:
-                continue
-            for edge in edges[at]:
-                if edge.cost + ahead[edge.end] < ahead[at] + MARGIN:
-                    beams[edge.end] += [new for old in beam for new in self._advance(old, edge)]
-            if self._skip_cost(at) + ahead[at + 1] < ahead[at] + MARGIN or not any(beams[at + 1 :]):
-                beams[at + 1] += [self._skip(state, at) for state in beam]
         found: dict[Phrase, tuple[float, Reading]] = {}
-        for state in self._best([self._closed(state) for state in beams[count]]):
+        limit = math.inf
+        for state in self._best([self._closed(state) for state in self._search()], math.inf):
+            if state.total > limit:
+                break
             for total, reading in self._finish(state):
                 if total < found.get(reading.target, (math.inf,))[0]:
                     found[reading.target] = total, reading
+                    limit = min(limit, total + MARGIN)
         best = nsmallest(READINGS, found.values(), key=itemgetter(0))
-        return [reading for total, reading in best if total < best[0][0] + MARGIN]
+        return [reading for total, reading in best if total < limit]
+
+    def _search(self) -> list[State]:
+        """Return the states that reach the end, dropping those that can't come near the best."""
+        count = len(self.chart.tokens)
+        edges = [[e for e in at if e.entry.category in _PHRASES] for at in self.chart.starting]
+        skips = [self._skip_cost(at) for at in range(count)]
+        ahead = [0.0] * (count + 1)  # the least that the rest of the sentence can cost
+        for at in reversed(range(count)):
+            ways = [edge.cost + _PHRASE + ahead[edge.end] for edge in edges[at]]
+            ahead[at] = min([skips[at] + ahead[at + 1], *ways])
+        beams: list[list[State]] = [[State(0.0)], *([] for _ in range(count))]
+        hopes = [ahead[0], *[math.inf] * count]  # the best finish that each beam can still make
+        for at in range(count):
+            limit = min(hopes[at:]) + MARGIN
+            for state in self._best(beams[at], limit - ahead[at]):
+                moves = [
+                    (edge.end, new)
+                    for edge in edges[at]
+                    if state.total + edge.cost + ahead[edge.end] < limit
+                    for new in self._advance(state, edge)
+                ]
+                if state.total + skips[at] + ahead[at + 1] < limit or not moves:
+                    moves.append((at + 1, self._skip(state, at, skips[at])))
+                for end, new in moves:
+                    beams[end].append(new)
+                    hopes[end] = min(hopes[end], new.total + ahead[end])
+        return beams[count]
 
     @staticmethod
-    def _best(states: list[State]) -> list[State]:
+    def _best(states: list[State], limit: float) -> list[State]:
+        """Return the cheapest states under a limit, one for each way of using the phrases."""
         states.sort(key=itemgetter(0))
         distinct: dict[object, State] = {}
         for state in states:
-            if state.total > states[0].total + MARGIN + 1 or len(distinct) == BEAM:
+            if state.total > limit or len(distinct) == BEAM:
                 break
-            key = (*state[2:7], *((id(step.edge), step.host) for step in state.steps))
-            distinct.setdefault(key, state)
+            used = [(id(step.edge), step.host) for step in state.steps if step.kind != "lose"]
+            distinct.setdefault((state[2:7], *used), state)
         return list(distinct.values())
 
     def _skip_cost(self, at: int) -> float:
         token = self.chart.tokens[at]
         return _LOSE if token.is_a(*_MEANINGFUL) and not token.is_a("LOC", "OF") else _SKIP
 
-    def _skip(self, state: State, at: int) -> State:
-        cost = self._skip_cost(at)
+    def _skip(self, state: State, at: int, cost: float) -> State:
         edge = Edge(at, at + 1, cost, self.chart.tokens[at].entries[0])
         steps = (*state.steps, Step("lose", edge, 0))
         return state._replace(total=state.total + cost, cost=state.cost + cost, steps=steps)
