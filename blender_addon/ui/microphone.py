@@ -104,6 +104,17 @@ class BISHOP_OT_test_microphone(bpy.types.Operator):
         return {"FINISHED"}
 
 
+class BISHOP_OT_dismiss_fault(bpy.types.Operator):
+    """Put the microphone's message away. Typed commands work without a microphone"""
+
+    bl_idname = "bishop.dismiss_fault"
+    bl_label = "Dismiss Microphone Message"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        listening.stop()
+        return {"FINISHED"}
+
+
 class BISHOP_OT_find_microphones(bpy.types.Operator):
     """Look again for microphones"""
 
@@ -143,6 +154,7 @@ register, unregister = bpy.utils.register_classes_factory(
         BISHOP_OT_hear,
         BISHOP_OT_talk,
         BISHOP_OT_test_microphone,
+        BISHOP_OT_dismiss_fault,
         BISHOP_OT_find_microphones,
         BISHOP_OT_download_vosk,
     )

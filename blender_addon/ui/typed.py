@@ -39,16 +39,28 @@ class BISHOP_OT_say(bpy.types.Operator):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if self.text:
             return self.execute(context)
-        return context.window_manager.invoke_props_dialog(self, width=420, confirm_text="Do It")
-
-    def draw(self, context: bpy.types.Context) -> None:
-        self.layout.activate_init = True
-        self.layout.prop(self, "text", text="", placeholder="select the cube on the left")
+        bpy.ops.wm.call_panel(name=BISHOP_PT_prompt.__name__, keep_open=False)
+        return {"FINISHED"}
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         outcome = session.say(self.text)
         report(self, outcome)
         return {"FINISHED" if outcome.kind == "command" else "CANCELLED"}
+
+
+class BISHOP_PT_prompt(bpy.types.Panel):
+    """A field that pops up ready for typing. A dialog would want Enter twice."""
+
+    bl_label = "Tell Bishop"
+    bl_space_type = "TOPBAR"  # has no place for panels, so this one is only ever a pop-up
+    bl_region_type = "HEADER"
+    bl_ui_units_x = 20
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.label(text=self.bl_label)
+        row = self.layout.row()
+        row.activate_init = True
+        row.prop(context.window_manager, "bishop_command", text="")
 
 
 def _enter(manager: bpy.types.WindowManager, text: str) -> None:
@@ -66,6 +78,7 @@ def _run_entered() -> None:
 def register() -> None:
     """Add the operator and the field, which always reads as empty and so is never saved."""
     bpy.utils.register_class(BISHOP_OT_say)
+    bpy.utils.register_class(BISHOP_PT_prompt)
     bpy.types.WindowManager.bishop_command = bpy.props.StringProperty(
         name="Command",
         description="Type what you would say, then press Enter",
@@ -79,4 +92,5 @@ def unregister() -> None:
     forget(_run_entered)
     _entered.clear()
     del bpy.types.WindowManager.bishop_command
+    bpy.utils.unregister_class(BISHOP_PT_prompt)
     bpy.utils.unregister_class(BISHOP_OT_say)

@@ -45,4 +45,7 @@ def microphone_state(layout: bpy.types.UILayout) -> None:
         words = status.words if len(status.words) <= _TAIL else "…" + status.words[-_TAIL:]
         row.progress(factor=status.level, text=words or state_text(), translate=False)
     if status.message:
-        paragraph(layout.box(), status.message, icon="ERROR", indent=0.5)
+        box = layout.box()
+        paragraph(box, status.message, icon="ERROR", indent=0.5)
+        if not listening.is_on():
+            box.operator("bishop.dismiss_fault", text="Dismiss")

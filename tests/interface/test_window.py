@@ -52,7 +52,8 @@ def test_a_recording_in_the_microphone_selects_the_right_cone(cones, tmp_path):
     assert "select" in cones.wait(f"{BANNER}.words").lower()
     cones.wait(f"{SELECTED} == ['Cone.004']")
     marks = cones.wait(f"['target', 'Cone.004'] in {MARKS} and {MARKS}")
-    assert sorted(name for role, name in marks if role == "landmark") == ["Cone.001", "Cone.003"]
+    assert [role for role, _ in marks].count("landmark") == 2
+    assert cones.run("addon('blender_addon.ui.account').last().landmarks") == "Cone.001, Cone.003"
     player.wait()
     cones.screenshot(tmp_path / "selected.png")
     cones.key("F8")
@@ -137,13 +138,14 @@ def test_with_a_name_set_only_what_is_addressed_counts(cones, tmp_path):
     cones.wait(f"{SELECTED} == ['Cone.004']")
 
 
-def test_a_missing_microphone_says_so_and_typing_still_works(cones):
+def test_a_missing_microphone_says_so_and_typing_still_works(cones, tmp_path):
     cones.unplug()
     try:
         cones.key("F8")
-        assert "microphone" in cones.wait(f"{BANNER} and {BANNER}.reply").lower()
+        assert "microphone" in cones.wait(f"{BANNER} and {BANNER}.fault").lower()
         cones.run(f"bpy.ops.bishop.say(text={SENTENCE!r})")
         assert cones.run(SELECTED) == ["Cone.004"]
+        cones.screenshot(tmp_path / "fault.png")
     finally:
         cones.plug_in()
     cones.wait_for_state("listening")
@@ -174,6 +176,7 @@ def test_the_preferences_draw(cones, tmp_path):
             chosen.recogniser = "vosk"
             bpy.context.preferences.active_section = "ADDONS"
             bpy.context.window_manager.addon_search = "Bishop"
+            import addon_utils; addon_utils.modules()
             bpy.ops.preferences.addon_expand(module=chosen.bl_idname)
             area.tag_redraw()
         """)

@@ -140,7 +140,7 @@ class Window:
 
     def wait_for_state(self, *states):
         """Wait until listening is in one of these states."""
-        self.wait(f"addon('blender_addon.listening').status.state in {states!r}", 90)
+        self.wait(f"addon('blender_addon.listening').status.state in {states!r}", 60)
 
     def play(self, path, wait=True):
         """Play a sound file into the microphone."""

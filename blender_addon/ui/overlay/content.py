@@ -19,6 +19,7 @@ class Banner:
     words: str = ""  # what is being heard, or what the reply is to
     reply: str = ""
     reply_tone: str = ""
+    fault: str = ""  # of the microphone, with its remedy
 
 
 @dataclass(frozen=True)
@@ -54,14 +55,12 @@ def banner_for(last: Account | None, question: str, now: float) -> Banner | None
     fresh = last and now < last.at + reading_seconds(last.outcome.message)
     if last and fresh and words in ("", last.outcome.heard):
         words, reply, tone = last.outcome.heard, last.outcome.message, last.outcome.kind
-    elif status.message:
-        reply, tone = status.message, "refusal"
     elif question:
         reply, tone = question, "question"
     state = "" if status.state == "off" else state_text()
-    if not (state or reply):
+    if not (state or reply or status.message):
         return None
-    return Banner(state, status.state, words and quoted(words), reply, tone)
+    return Banner(state, status.state, words and quoted(words), reply, tone, status.message)
 
 
 def wanted_marks(

@@ -123,10 +123,11 @@ def _shortened(name: str) -> str:
 
 
 def _paint_banner(banner: Banner, room: Rectangle, unit: float) -> None:
-    """Stack the state, the live words and the reply upward, so that the state never moves."""
+    """Stack the state, any fault, the words and the reply, so that the state never moves."""
     foot = room[1] + 14 * unit
     for words, size, dot, most in (
         (banner.state, 12, _TONES.get(banner.tone, _GREY), 1),
+        (banner.fault, 12, _RED, 5),
         (banner.words, 16, None, 3),
         (banner.reply, 14, _TONES.get(banner.reply_tone), 14),
     ):
