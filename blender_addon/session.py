@@ -12,7 +12,6 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import bpy
-from bpy.app.handlers import persistent
 
 from . import reader, settings
 
@@ -66,9 +65,10 @@ def conversation() -> Conversation:
         from ..bishop.dialogue.conversation import Conversation
         from ..bishop.grounding.resolver import Resolver
 
-        learned = _hooks.get("prepositions")
+        hook = _hooks.get("prepositions")
+        learned: Any = hook() if callable(hook) else hook
         home = _hooks.get("home") or settings.home()
-        _conversation = Conversation(Resolver(learned() if callable(learned) else learned, home))
+        _conversation = Conversation(Resolver(learned, home))
     return _conversation
 
 
@@ -279,18 +279,18 @@ def reset() -> None:
         _conversation.reset()
 
 
-@persistent
+@bpy.app.handlers.persistent
 def _on_load(*_: object) -> None:
     reset()
 
 
-@persistent
+@bpy.app.handlers.persistent
 def _on_change(_scene: object, depsgraph: bpy.types.Depsgraph) -> None:
     if not _working and not _memory.changed and len(depsgraph.updates):
         _memory.changed = _memory.unrecorded = True
 
 
-@persistent
+@bpy.app.handlers.persistent
 def _on_travel(*_: object) -> None:
     if not _working:
         _memory.changed = _memory.travelled = True

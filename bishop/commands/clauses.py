@@ -119,7 +119,7 @@ def prior(parse: Parse, setting: Setting) -> float:
 
 
 def _ends_cleanly(parse: Parse, setting: Setting) -> bool:
-    """Tell whether a description that a name follows ends on a noun: "call the sofa | big couch"."""
+    """Tell whether a description before a name ends on a noun: "call the sofa | big couch"."""
     names = {b.start for b in parse.bindings if b.type == "text"}
     for binding in parse.bindings:
         if binding.type == "thing" and binding.end in names and binding.end - binding.start > 1:

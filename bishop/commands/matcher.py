@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from ...lexicon.patterns import ANY, Choice, Pattern, Series, Slot, Tag, Word, first_words
+from ...lexicon.patterns import ANY, Choice, Pattern, Series, Shuffle, Slot, Tag, Word, first_words
 from ...lexicon.verbs import LISTED, OPEN_TYPES, Verb, load_grammar
 from .amounts import READERS
 from .words import Words, mark_after, word_class
@@ -146,7 +146,7 @@ class Matcher:
             found = self._matches[pattern, start] = self._match(pattern, start)
         return found
 
-    def _match(self, pattern: Slot | Tag | Series | Choice | Any, start: int) -> Matches:
+    def _match(self, pattern: Pattern, start: int) -> Matches:
         if type(pattern) is Choice:
             index = pattern.by_first
             parts = index.get(self.word(start)) or index[ANY]
@@ -164,6 +164,7 @@ class Matcher:
             return [(end, (Binding(name, kind, value, start, end),)) for end, value in found]
         if type(pattern) is Tag:
             return [(start, (Binding(pattern.name, "", pattern.value, start, start),))]
+        assert type(pattern) is Shuffle
         return self._shuffled(pattern.parts, start)
 
     def _shuffled(self, parts: tuple[Pattern, ...], start: int) -> Matches:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from ..scene.names import name_words
 from .clauses import Clause, choose, ground
 from .matcher import Matcher, leading_words
 from .referents import Finder, Referent, Setting
-from .repairs import amendments, last_break, swap_values
+from .repairs import Break, amendments, last_break, swap_values
 from .words import Words, mark_after, word_class
 
 MOST_CLAUSES = 8
@@ -116,19 +117,11 @@ class Reading:
             earlier = self._repaired(broken.head, setting)
         except Retracted:
             earlier = ()
-        kept, before = earlier[:-1], setting
-        for clause in kept:
-            before = after(clause, before)
-        if not broken.retracts:
-            parse = earlier[-1].parse if earlier else None
-            head = parse.words if parse and earlier[-1].sound else broken.head
-            swapped = swap_values(head, self.text(broken.tail).core, parse)
-            if swapped and head is not broken.head:
-                if chain := self._chain(swapped, before):
-                    return kept + _in_tone(chain, earlier[-1])
-            elif swapped and (chain := self._chain(swapped, setting)):
-                return chain
-        named = earlier[-1].things.get("targets") if earlier else None
+        kept, last = earlier[:-1], earlier[-1] if earlier else None
+        before = reduce(lambda so_far, clause: after(clause, so_far), kept, setting)
+        if not broken.retracts and (chain := self._swapped(broken, earlier, before, setting)):
+            return chain
+        named = last.things.get("targets") if last else None
         anew = self._chain(
             broken.tail, replace(before, it=named, chained=True) if named else before
         )
@@ -138,9 +131,19 @@ class Reading:
             return anew
         if anew and not anew[0].parse.follow_up and (is_sound(anew) or self._leads(broken.tail)):
             return kept + anew
-        if earlier and (chain := self.amended(earlier[-1], broken.tail, before, within=True)):
+        if last and (chain := self.amended(last, broken.tail, before, within=True)):
             return kept + chain
         return self._chain(words, setting)
+
+    def _swapped(self, broken: Break, earlier: Chain, before: Setting, setting: Setting) -> Chain:
+        """Read the head with the tail's values in place of its own."""
+        tail = self.text(broken.tail).core
+        if earlier and (last := earlier[-1]).sound:
+            words = swap_values(last.parse.words, tail, last.parse)
+            chain = self._chain(words, before) if words else ()
+            return earlier[:-1] + _in_tone(chain, last) if chain else ()
+        words = swap_values(broken.head, tail, None)
+        return self._chain(words, setting) if words else ()
 
     def _leads(self, words: Words, with_object: bool = False) -> bool:
         core = self.text(words).core

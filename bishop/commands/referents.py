@@ -14,7 +14,7 @@ from ..scene.snapshot import Scene
 from .matcher import Matcher
 from .words import Words, as_said
 
-_POINTING = (("this",), ("that",), ("this", "one"), ("that", "one"))
+POINTING = (("this",), ("that",), ("this", "one"), ("that", "one"))
 
 
 @dataclass(frozen=True)
@@ -156,13 +156,13 @@ class Finder:
 
     def _without_describing(self, words: Words, setting: Setting) -> Referent | None:
         text, scene = Matcher(words), setting.scene
-        if words in _POINTING and not setting.chained:
+        if words in POINTING and not setting.chained:
             if scene.pointed >= 0:
                 row = scene.pointed
                 return Referent("resolved", (int(scene.ids[row]),), reading=scene.name(row))
             if words[0] == "this" and selection(scene):
                 return self.implied(replace(setting, it=None))
-        if words in _POINTING or text.is_all("last_thing"):
+        if words in POINTING or text.is_all("last_thing"):
             return self.implied(setting, plural="them" in words or "both" in words)
         if setting.chained and text.is_all("new_thing"):
             return self.implied(setting)

@@ -24,6 +24,11 @@ def word_class(name: str) -> frozenset[str]:
     return load_grammar().words[name]
 
 
+def has_determiner(words: Words) -> bool:
+    """Tell whether words begin as a description does, with "the", "this", "all" or the like."""
+    return bool(words) and words[0] in word_class("determiners")
+
+
 def _is_numeric(word: str) -> bool:
     return word in VALUES or word in ("oh", "point") or word[-1].isdigit()
 

@@ -6,8 +6,8 @@ from typing import Any
 from ..commands.clauses import Clause
 from ..commands.matcher import Matcher
 from ..commands.reading import Chain
-from ..commands.referents import Referent, by_number, spoken_numbers
-from ..commands.words import Words, word_class
+from ..commands.referents import POINTING, Referent, by_number, spoken_numbers
+from ..commands.words import Words, has_determiner, word_class
 from ..grounding.resolution import Context
 from .outcome import Outcome
 from .planning import decide
@@ -89,13 +89,13 @@ def by_label(turn: Turn, question: Question) -> Outcome | None:
 def _narrowed(turn: Turn, words: Words, context: Context) -> Referent:
     """Return the candidates that a further description leaves."""
     find = turn.reading.finder.find
-    if words[0] == "not" and len(words) > 1:
+    if len(words) > 1 and words[0] == "not":
         unwanted = _narrowed(turn, words[1:], context)
         left = tuple(thing for thing in context.among if thing not in unwanted.ids)
         if not unwanted.ids or not left:
             return replace(unwanted, status="none", ids=())
         return Referent("resolved", left) if len(left) == 1 else Referent("ambiguous", (), (), left)
-    if words[0] in word_class("determiners"):
+    if has_determiner(words):
         return find(words, turn.setting, context)
     # With no determiner, the words go on from the description: "red", "on the left".
     answer = find(("the", *words, "one") if len(words) == 1 else words, turn.setting, context)
@@ -111,7 +111,7 @@ def by_description(turn: Turn, question: Question) -> Outcome | None:
     words = text.words[max(text.ends("answer_opener", 0), default=0) :]
     if "negated" in turn.text.tone or not is_description(words[words[:1] == ("not",) :]):
         return None
-    if words[0] in ("that", "this") and len(words) <= 2 and turn.scene.pointed < 0:
+    if words in POINTING and turn.scene.pointed < 0:
         return None
     clause = question.chain[question.index]
     asked = clause.things[question.slot]
@@ -131,7 +131,7 @@ def by_description(turn: Turn, question: Question) -> Outcome | None:
     if answer.status == "none":
         message = f"No numbered thing fits '{' '.join(words)}'. Say a number, or 'cancel'."
         return turn.dismiss(message, "description", fit=0.1)
-    return chosen(turn, question, answer, starts=words[0] in word_class("determiners"))
+    return chosen(turn, question, answer, starts=has_determiner(words))
 
 
 def yes(turn: Turn) -> Outcome:

@@ -136,9 +136,10 @@ def _lost_its_thing(turn: Turn, chain: Chain) -> bool:
 
 def wants_it_back(turn: Turn, chain: Chain) -> bool:
     """Tell whether "bring it back" follows a deletion, and so means undo."""
-    if len(chain) > 1 or chain[0].verb.name != "unhide" or not _lost_its_thing(turn, chain):
+    first = chain[0]
+    if len(chain) > 1 or first.verb.name != "unhide" or not _lost_its_thing(turn, chain):
         return False
-    said = chain[0].things["targets"].words
+    said = first.things["targets"].words
     return not said or said[-1:] == turn.state.last[-1].things["targets"].words[-1:]
 
 

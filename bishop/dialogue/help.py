@@ -45,7 +45,7 @@ def _descriptions(turn: Turn) -> Iterator[str]:
     """Yield ways to name things in sight that are understood without a question."""
     scene, seen = turn.scene, set[str]()
     for row in in_sight(scene)[:_TRIED].tolist():
-        words = name_words(scene.name(row)) or tuple(scene.names.kinds[row].split())
+        words = name_words(scene.name(row)) or name_words(scene.names.kinds[row])
         noun = " ".join(words[-2:])
         if noun and noun not in seen and not _BACKDROPS & set(words):
             seen.add(noun)

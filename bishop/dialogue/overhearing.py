@@ -56,9 +56,7 @@ def _about_names(clause: Clause, turn: Turn) -> str:
     for name, words in parse.spans("text").items():
         if name == "menu":
             if not parse.values.get("explicit") and not word_class("menus").issuperset(words):
-                return (
-                    "That names nothing in Blender's menus. For an add-on's, say 'run operator …'."
-                )
+                return "That is in no menu of Blender's. For an add-on's, say 'run operator …'."
         elif name == "name" and (
             words[0] in word_class("no_names")
             or (word_class("chatter") | word_class("remark")) & set(words)
