@@ -137,8 +137,8 @@ def _around(u: Draw, distance: float, height: float) -> Triple:
 
 def _higher_aside(u: Draw) -> Arrangement:
     ground = Box((1.0, 1.0, 1.0))
-    height = u(1, 2) ** 2
-    figure = Box((1.0, 1.0, 1.0), _around(u, 1.15 + u(0, 1.9) ** 3, height), tilt=_tilt(u))
+    height = max(u(0.7, 1.9), 1) ** 2
+    figure = Box((1.0, 1.0, 1.0), _around(u, 1.15 + u(0, 1.75) ** 3, height), tilt=_tilt(u))
     slant = math.degrees(math.atan2(math.hypot(*figure.base[:2]), height))
     fit = min(max((80 - slant) / 45, 0.12), 0.85)
     fits, converse = {"above": fit, "over": fit / 4}, {"below": fit, "under": fit / 3}
@@ -217,7 +217,17 @@ def _sheltered(u: Draw) -> Arrangement:
 _KINDS = (
     *(_stacked, _on_surface, _piled, _hovering, _higher_aside, _higher_aside, _side_by_side),
     *(_by_wall, _hung, _on_ceiling, _contained, _embedded, _shelved, _seated, _sheltered),
-    *(_stacked, _bridging, _inset, _hovering, _over_slope, _piled, *(_apart,) * 5),
+    *(
+        _stacked,
+        _bridging,
+        _inset,
+        _hovering,
+        _over_slope,
+        _piled,
+        _higher_aside,
+        _higher_aside,
+        *(_apart,) * 5,
+    ),
 )
 
 

@@ -132,6 +132,12 @@ class Boxes:
         return share[:, 0] * share[:, 1]
 
     @cached_property
+    def off_centre(self) -> Floats:
+        """How far the figure's middle is toward the edge of the ground's footprint, which is 1."""
+        reach = np.abs(self.offset) / self.ground_reach
+        return np.maximum(reach[:, 0], reach[:, 1])
+
+    @cached_property
     def level_gap(self) -> Floats:
         """The distance between their footprints."""
         apart = np.maximum(self.gaps, 0.0)

@@ -40,6 +40,13 @@ def footings(boxes: Boxes, wanted: Bools) -> tuple[Ints, Ints]:
     return pair[beneath], rows[beneath]
 
 
+def aloft(boxes: Boxes, wanted: Bools) -> Bools:
+    """Tell which wanted figures stand on no third thing, nor at the bottom of the scene."""
+    found = wanted & (boxes.figure.bottom > boxes.scene.low[:, 2].min() + 0.1 * boxes.unit)
+    found[footings(boxes, found)[0]] = False
+    return found
+
+
 class Contacts:
     """Pairs whose boxes meet, or nearly."""
 
@@ -77,8 +84,10 @@ class Contacts:
     def _resting(self) -> Floats:
         """The ground has a surface right under the figure."""
         b, clearance = self.boxes, self.hollows.clearance
-        mostly_over = ramp(b.figure_share, 0.5, 0.8)
-        # Only what lies mostly over the ground can have sunk in: a table is not on its bin.
+        # Only what is balanced over the ground can have sunk in: a table is not on its bin.
+        balanced = ramp(b.off_centre, 0.95, 0.75) * ramp(b.lift / b.ground_reach[:, 2], 0.4, 0.8)
+        balanced *= b.figure.centre[:, 2] > b.ground.top
+        mostly_over = np.maximum(ramp(b.figure_share, 0.5, 0.8), balanced)
         unsunk = ramp(clearance / b.unit, -0.2, -0.06) * ramp(b.lift / b.common_height, -0.3, -0.1)
         unsunk *= ramp(b.aligned, 0.05, 0.25) * (b.rise > -0.3 * b.unit)
         return ramp(clearance / b.unit, *_HOVER) * np.maximum(mostly_over, unsunk)
@@ -91,9 +100,27 @@ class Contacts:
         perched = ramp(b.rise / b.unit, *_HOVER) * ramp(b.rise / b.unit, -0.2, -0.06)
         perched *= ramp(b.aligned, 0.05, 0.25)
         perched *= (b.shift[:, 2] > 0) & (self._resting < perched)
-        if not perched.any():
-            return self._resting
-        return np.maximum(self._resting, perched * ramp(self._gap(perched > 0), *_HOVER))
+        if perched.any():
+            perched *= ramp(self._gap(perched > 0), *_HOVER)
+        supported = np.maximum(self._resting, perched)
+        # A lamp does not hold up its ceiling: what bears a larger thing must stand on something.
+        slight = (supported > 0) & (b.ground.span < 0.4 * b.figure.span)
+        if slight.any():
+            under = Boxes(b.scene, b.ground.rows, b.figure.rows)
+            supported *= ~aloft(under, slight)
+        return supported
+
+    @cached_property
+    def piled_within(self) -> Floats:
+        """The figure lies on something that lies on a shelf or a seat of the ground."""
+        b, clearance = self.boxes, self.hollows.clearance
+        piled = np.zeros(len(b))
+        pair, rows = footings(b, np.isfinite(clearance) & (clearance > _HOVER[1] * b.unit))
+        if len(pair):
+            sunk = b.figure.bottom[pair] - clearance[pair] - b.scene.low[rows, 2]
+            piled[pair[sunk < REACH * b.unit[pair]]] = 1
+            piled *= 1 - self.surrounded
+        return piled
 
     @cached_property
     def surrounded(self) -> Floats:
@@ -104,7 +131,10 @@ class Contacts:
     def enclosed(self) -> Floats:
         """The figure is surrounded, or in a recess with a floor and a roof, as in a bookcase."""
         h = self.hollows
-        return np.maximum(self.surrounded, h.immersed * (h.walls >= 2) * self._resting * h.roofed)
+        recessed = np.maximum(
+            (h.walls >= 2) * self._resting, (h.walls == 3) * h.floored * h.measured
+        )
+        return np.maximum(self.surrounded, h.immersed * h.roofed * recessed)
 
     @cached_property
     def on_top(self) -> Floats:
@@ -117,7 +147,8 @@ class Contacts:
         b, h = self.boxes, self.hollows
         # The foot of a lamp or a desk lies under part of the figure without bearing it.
         free = 1 - np.maximum(self.enclosed, self.supported)
-        return h.roofed * free * ramp(b.aligned, 0.1, 0.3) * (1 - h.floored * ~h.measured)
+        covered = ramp(np.maximum(b.figure_share, b.ground_share), 0.1, 0.55)
+        return h.roofed * free * covered * (1 - h.floored * ~h.measured)
 
     @cached_property
     def overlying(self) -> Floats:
@@ -147,12 +178,7 @@ class Contacts:
     def abutting(self) -> Floats:
         """They touch side to side."""
         b = self.boxes
-        abutting = self._unborne * ramp(
-            b.shared[:, 2] / (2 * b.figure_reach[:, 2])
-            + b.shared[:, 2] / (2 * b.ground_reach[:, 2]),
-            0.1,
-            0.3,
-        )
+        abutting = self._unborne * ramp(b.shared[:, 2] / b.common_height, 0.08, 0.25)
         if abutting.any():
             abutting *= 1 - np.maximum(self.reverse.supported, self.reverse.enclosed)
         return abutting
@@ -160,13 +186,14 @@ class Contacts:
     @cached_property
     def hanging(self) -> Floats:
         """The figure is fixed to the ground's side or underside, and stands on nothing."""
-        b, scene = self.boxes, self.boxes.scene
+        b = self.boxes
         smaller = ramp(b.figure.span / (b.ground.span + b.unit * 1e-6), 0.9, 0.6)
-        aloft = np.maximum(ramp(b.lift / b.unit, 0.1, 0.3), ramp(b.drop / b.unit, -0.5, -0.2))
-        hanging = smaller * aloft
+        raised = np.maximum(ramp(b.lift / b.unit, 0.1, 0.3), ramp(b.drop / b.unit, -0.5, -0.2))
+        hanging = smaller * raised
         if hanging.any():
-            hanging *= self._unborne * (b.figure.bottom > scene.low[:, 2].min() + 0.1 * b.unit)
-            hanging[footings(b, hanging > 0)[0]] = 0
+            hanging *= aloft(b, hanging > 0)
+        if hanging.any():
+            hanging *= self._unborne
         return hanging
 
     @cached_property

@@ -21,7 +21,8 @@ SOLID, HOLLOW, LEGGED, SEAT, SHELVED = range(5)
 
 _SUNK = 0.6  # a surface that crosses the figure below this share of its height is under it
 _GRID = np.array([(x, y, 0.0) for x in (0, -0.33, 0.33) for y in (0, -0.33, 0.33)])
-_SPREAD = np.array([(0.0, 0.0, 0.0), (0.2, 0.2, -0.1), (-0.2, -0.2, 0.1)])
+# Level lines at several heights, so that a window or a handle's hole hides no wall.
+_SPREAD = np.outer([0, 1, -1, 0.5, -0.5], [0.3, 0.3, 0]) + np.outer([0, 1, 3, -2, 4], [0, 0, 0.1])
 
 
 @cache
@@ -154,12 +155,12 @@ class Hollows:
         """Whether the figure reaches well down into the ground's box, and not just its edge."""
         b = self.boxes
         depth = b.shared[:, 2] / (np.minimum(self._height, 2 * b.figure.width) + TINY)
-        centred = -greatest(np.abs(b.offset) / b.ground_reach * [1, 1, 0])
         # A plant is wider than its pot, but unlike a table over a bin it starts higher up.
-        planted = ramp(b.lift / b.ground_reach[:, 2], 0.04, 0.1) * ramp(centred, -0.8, -0.5)
+        planted = ramp(b.lift / b.ground_reach[:, 2], 0.04, 0.1) * ramp(b.off_centre, 0.8, 0.5)
         planted *= ramp(depth, 0.0, 0.05) * ramp(b.shared[:, 2] / b.ground_reach[:, 2], 0.3, 0.6)
         planted *= (self.build == HOLLOW) | self.measured
         fits = ramp(b.figure_share, 0.45, 0.7) * ramp(depth, 0.12, 0.28)
+        fits *= ramp(b.lift / self._height, -0.4, -0.2)
         return np.maximum(fits, planted) * ramp(b.shared[:, 2] / b.unit, 0.06, 0.15) * self._wanted
 
     @cached_property
@@ -180,5 +181,5 @@ class Hollows:
             walls[pairs] = sides.sum(axis=1)
         # A thing that has sunk into a solid top, as into a floor, has no walls about it.
         sunk = (self.clearance < -0.1 * self._height) & (self.roofed == 0) & (self.build != HOLLOW)
-        sunk &= self.clearance < b.rise + 0.3 * b.shared[:, 2]
+        sunk &= self.clearance < b.rise + 0.5 * b.shared[:, 2]
         return np.where(sunk, 0.0, walls)

@@ -14,13 +14,14 @@ from ..arrays import Floats, Ints
 from ..scene.snapshot import Scene
 from .boxes import TINY, Boxes, along, greatest, ramp
 from .contacts import REACH, Contacts, footings
+from .parts import taken_apart
 
 
 class Pairs(Boxes):
     """Figures and their grounds, which answer each question when it is first asked."""
 
     def __init__(self, scene: Scene, figures: Ints, grounds: Ints) -> None:
-        super().__init__(scene, figures, grounds)
+        super().__init__(*taken_apart(scene, figures, grounds))
         self._answers: dict[str, Floats] = {}
 
     def __getitem__(self, name: str) -> Floats:
@@ -87,7 +88,7 @@ def _under(p: Pairs) -> Floats:
 
 def _stacked(p: Pairs) -> Floats:
     """The figure stands on a pile whose foot is on the ground."""
-    stacked = np.zeros(len(p))
+    stacked = p.when_close(lambda c: c.piled_within)
     pairs = np.flatnonzero((p.rise > 0.07 * p.unit) & (p.rise < 6 * p.unit))
     if len(pairs):
         pairs = pairs[p.aligned[pairs] > 0.3]
