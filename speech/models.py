@@ -7,7 +7,7 @@ from pathlib import Path
 from .fetching import Pinned, Progress, cache_folder, fetch, fetch_wheel, hub_file, staged, unpack
 
 BUNDLED = Path(__file__).parent / "weights"  # present only in a built extension
-FORMAT = 1  # of the converted files; part of their folder's name
+FORMAT = 2  # of the converted files; part of their folder's name
 DEFAULT_SIZE = "base"
 
 _TOKENS = ("7b913404bdd039af4756783218af4440bc07fb7d6d8258d677e34f95b3ec416f", 3_761_754)

@@ -18,6 +18,6 @@ def load_network(path: Path) -> Any:
         return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no base class
         raise OSError(
-            f"The speech model {path} is missing or damaged. Install Bishop again, or, "
+            f"The model {path} is missing or damaged. Install Bishop again, or, "
             f"outside Blender, delete that folder. ({error})"
         ) from error

@@ -173,7 +173,10 @@ def _write_encoder(weights: Weights, decoder: Weights, path: Path) -> None:
 
 
 def _write_decoder(weights: Weights, path: Path) -> None:
-    """From new "tokens", each seeing what its row of "mask" allows, to log chances of the next."""
+    """From new "tokens", each seeing what its row of "mask" allows, to log chances of the next.
+
+    A token whose "focus" is 0 attends to all of the sound evenly, and so cannot make out words.
+    """
     g = _Graph(weights)
     table = weights["embed_tokens/Gather"][:VOCABULARY]
     rounded, scales = (g.constant(part) for part in _round(table))
@@ -183,7 +186,7 @@ def _write_decoder(weights: Weights, path: Path) -> None:
     for layer in g.layers:
         x = g.self_attend(x, layer, angles, cached=True)
         normed, part = g.norm(x, f"{layer}/post_attention_layernorm"), f"{layer}/encoder_attn"
-        query = g.heads(normed, f"{part}/q_proj")
+        query = g.op("Mul", g.heads(normed, f"{part}/q_proj"), "focus")
         x = g.op("Add", x, g.attend(part, query, f"sound.{layer}.k", f"sound.{layer}.v"))
         both = g.linear(g.norm(x, f"{layer}/final_layernorm"), f"{layer}/mlp/up_proj")
         half = len(weights[f"{layer}/mlp/down_proj/MatMul"])
@@ -192,7 +195,7 @@ def _write_decoder(weights: Weights, path: Path) -> None:
         x = g.op("Add", x, g.linear(gated, f"{layer}/mlp/down_proj"))
     last = g.norm(x, "norm")
     g.op("LogSoftmax", g.rounded_product(last, rounded, scales, table.shape), out="chances")
-    inputs = ["tokens", "positions", "mask", *g.caches("sound"), *g.caches("past")]
+    inputs = ["tokens", "positions", "mask", "focus", *g.caches("sound"), *g.caches("past")]
     g.save(path, inputs, ["chances", *g.caches("now")])
 
 

@@ -32,23 +32,30 @@ class Tree:
         sound = network.encoder.run(None, {"audio": samples[None, None]})
         self._sound = dict(zip(network.sound_names, sound, strict=True))
         self._past = {name.replace("sound", "past"): x[:, :0] for name, x in self._sound.items()}
-        self._paths: dict[int, list[int]] = {ROOT: []}
+        self._paths: dict[int, list[int]] = {ROOT: []}  # the cache rows that each node sees
 
     def __len__(self) -> int:
         return len(self._paths) - 1
 
     def grow(self, parents: Sequence[int], tokens: Sequence[int]) -> NDArray[np.float32]:
-        """Add nodes, numbered from `len(self)`; return the log chance of each token after each.
+        """Add nodes, numbered from `len(self)`, and return the log chance of each token after each.
 
-        A parent may be an earlier node of the same call.
+        The result is shaped (nodes, 2, tokens): first given the sound, then given only its average,
+        which is what the decoder would guess by habit. Each node has a cache row for both.
         """
-        first = len(self)
-        mask = np.full((len(tokens), first + len(tokens)), -1e9, np.float32)
-        positions = np.empty(len(tokens), np.int64)
-        for row, parent in enumerate(parents):
-            path = self._paths[first + row] = [*self._paths[parent], first + row]
-            mask[row, path], positions[row] = 0, len(path) - 1
-        new = {"tokens": np.array(tokens, np.int64), "positions": positions, "mask": mask}
+        first, count = len(self), len(tokens)
+        mask = np.full((count, 2, 2 * (first + count)), -1e9, np.float32)
+        positions = np.empty(count, np.int64)
+        for at, parent in enumerate(parents):
+            rows = self._paths[first + at] = [*self._paths[parent], 2 * (first + at)]
+            mask[at, 0, rows] = mask[at, 1, 1:][rows] = 0
+            positions[at] = len(rows) - 1
+        new = {
+            "tokens": np.repeat(np.array(tokens, np.int64), 2),
+            "positions": np.repeat(positions, 2),
+            "mask": mask.reshape(2 * count, -1),
+            "focus": np.tile(np.array([[1], [0]], np.float32), (count, 1)),
+        }
         chances, *now = self._decoder.run(None, new | self._sound | self._past)
         self._past = dict(zip(self._past, now, strict=True))
-        return chances
+        return chances.reshape(count, 2, -1)

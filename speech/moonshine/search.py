@@ -1,9 +1,11 @@
 """Beam search with shallow fusion: Moonshine's chances, tilted by the prior's.
 
-    score = log P(tokens | sound) + weight * sum of log (P(word | history) + unknown) + reward * words
+    score = log P(tokens | sound) - habit * log P(tokens | no sound)
+            + weight * sum of log (P(word | history) + unknown) + reward * letters
 
-Half-spelt words are scored by all the words that they could become. The unbiased greedy reading
-is carried along in the same steps, as the yardstick of how far the prior has bent the others.
+The second term takes back part of Moonshine's own idea of English, in which "queue" is likelier
+than "cube". Half-spelt words are scored by all the words that they could become. The unbiased
+greedy reading is carried along in the same steps, as the yardstick of how far the others are bent.
 """
 
 import math
@@ -16,7 +18,7 @@ from numpy.typing import NDArray
 from ..prior import History, Prior
 from ..recogniser import Hypothesis
 from .network import END, ROOT, START, Tree
-from .spelling import BARRED, ENDS, GOES_ON, MARK, STARTS, Spelling, Tokens
+from .spelling import BARRED, ENDS, GOES_ON, MARK, Spelling
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,14 @@ class Tuning:
     reach: float = 16.0  # a token this far behind the likeliest is not tried
     weight: float = 1.0
     unknown: float = 1e-5  # the chance of any word that the prior does not know
-    reward: float = 2.0  # offsets the prior's cost, so that leaving a word out gains nothing
-    rarity: float = 0.0  # takes back some of Moonshine's own leaning toward common tokens
+    stray: float = 0.0  # the cost of each further token of such a word
+    reward: float = 0.2  # offsets the prior's cost, so that leaving a word out gains nothing
+    word: float = 0.0
+    mark: float = (
+        1.0  # the cost of punctuation, with which a reading could put off paying for words
+    )
+    habit: float = 0.4
+    cap: float = 12.0
 
 
 class Reading(NamedTuple):
@@ -37,7 +45,7 @@ class Reading(NamedTuple):
 
     score: float
     sound: float  # log P(tokens | sound)
-    settled: float  # the part of the score that the prior gave to `words`
+    settled: float  # all of the score but `sound` and the prior's part for `part`
     words: tuple[str, ...]
     part: str  # the word being spelt
     history: History
@@ -50,77 +58,80 @@ class Reading(NamedTuple):
 class Search:
     """Finds the best readings of a sound."""
 
-    def __init__(self, tokens: Tokens, prior: Prior) -> None:
-        self._tokens, self._prior, self.tuning = tokens, prior, Tuning()
-        self._spelling = Spelling(tokens, prior)
-        self._rarity = np.log(np.maximum(np.arange(len(tokens.texts)) - 250, 20) / 20)
-        self._rarity[[len(letters) < 2 for letters in tokens.letters]] = 0
+    def __init__(self, spelling: Spelling, prior: Prior, tuning: Tuning) -> None:
+        self._spelling, self._tokens = spelling, spelling.tokens
+        self._prior, self._tuning = prior, tuning
 
     def _worth(self, chance: NDArray[np.float64] | float) -> NDArray[np.float64]:
-        return self.tuning.weight * np.log(chance + self.tuning.unknown) + self.tuning.reward
+        return self._tuning.weight * np.log(chance + self._tuning.unknown) + self._tuning.word
 
     def _extend(
-        self, reading: Reading, node: int, chances: NDArray[np.float32], floor: float
+        self, reading: Reading, node: int, both: NDArray[np.float32], floor: float
     ) -> list[Reading]:
         """Return the best readings that are one token longer, and the free one if it is here."""
-        prior, tuning, part = self._prior, self.tuning, reading.part
-        if not (reading.words or part):
-            chances[END] = -np.inf  # there was speech, so saying nothing is no answer
+        prior, tuning, tokens, part = self._prior, self._tuning, self._tokens, reading.part
+        chances, habits = both
         tried = np.flatnonzero(chances > chances.max() - tuning.reach)
-        tried = tried[self._tokens.roles[tried] != BARRED]
+        roles = tokens.roles[tried]
+        allowed = roles != BARRED
+        if not (reading.words or part):  # there was speech, so saying nothing is no answer
+            allowed &= roles != ENDS
+        if tokens.roles[reading.token] == MARK and tokens.texts[reading.token] != " ":
+            allowed &= (roles != MARK) | (tried == tokens.space)
+        tried, roles = tried[allowed], roles[allowed]
         if not len(tried):
             return []
-        roles = self._tokens.roles[tried]
 
-        words, settled, history = reading.words, reading.settled, reading.history
+        words, history, closing = reading.words, reading.history, 0.0
         if part:  # as it would be if the word ended here
             chance, history = prior.follow(history, part)
-            words, settled = (*words, part), settled + float(self._worth(chance))
+            words, closing = (*words, part), float(self._worth(chance))
         total, spans = prior.running(history), self._spelling.first[tried]
-        tilt = settled + self._worth(total[spans[:, 1]] - total[spans[:, 0]])
-        tilt[roles == MARK] = settled
-        tilt[roles == ENDS] = settled + tuning.weight * math.log(prior.ending(history))
+        ahead = self._worth(total[spans[:, 1]] - total[spans[:, 0]])
+        ahead[roles == MARK] = 0
+        ahead[roles == ENDS] = tuning.weight * math.log(prior.ending(history))
+        settled = reading.settled + tuning.reward * tokens.lengths[tried]
+        settled -= tuning.mark * (roles == MARK)
+        settled -= tuning.habit * np.maximum(habits[tried], -tuning.cap) * (roles < MARK)
+        inside = (roles == GOES_ON) & bool(part)
+        settled[~inside] += closing
         if part:
-            inside = np.flatnonzero(roles == GOES_ON)
-            tilt[inside] = reading.settled + self._worth(0.0)
-            total, spans_after = prior.running(reading.history), self._spelling.after(part)
-            for at, token in zip(inside.tolist(), tried[inside].tolist(), strict=True):
-                if span := spans_after.get(token):
-                    tilt[at] = reading.settled + self._worth(total[span[1]] - total[span[0]])
+            total, spans = prior.running(reading.history), self._spelling.after(part, tried[inside])
+            possible = total[spans[:, 1]] - total[spans[:, 0]]
+            ahead[inside] = self._worth(possible)
+            settled[inside] -= tuning.stray * (possible == 0)
         sounds = reading.sound + chances[tried].astype(float)
-        rare = tuning.rarity * self._rarity[tried] * (roles == STARTS)
-        scores = sounds + tilt + rare
+        scores = sounds + settled + ahead
 
         best = np.argsort(-scores)[: tuning.width + 2]
         kept = set(best[scores[best] > floor].tolist())
         free = int(sounds.argmax()) if reading.free else -1
         longer = []
         for at in sorted(kept | {free} - {-1}):
-            token, role = int(tried[at]), roles[at]
-            letters = self._tokens.letters[token] if role in (STARTS, GOES_ON) else ""
-            if part and role == GOES_ON:
-                spelt = (reading.settled, reading.words, part + letters, reading.history)
+            token = int(tried[at])
+            letters = tokens.letters[token]
+            if inside[at]:
+                spelt = (reading.words, part + letters, reading.history)
             else:
-                spelt = (settled + rare[at], words, letters, history)
-            text = reading.text + ("" if role == ENDS else self._tokens.texts[token])
-            longer.append(Reading(scores[at], sounds[at], *spelt, text, token, node, at == free))
+                spelt = (words, letters, history)
+            text = reading.text + ("" if token == END else tokens.texts[token])
+            numbers = (scores[at], sounds[at], settled[at])
+            longer.append(Reading(*numbers, *spelt, text, token, node, at == free))
         return longer
 
-    def run(
-        self, tree: Tree, history: History, most_tokens: int, tuning: Tuning
-    ) -> list[Hypothesis]:
+    def run(self, tree: Tree, history: History, most_tokens: int) -> list[Hypothesis]:
         """Return the hypotheses, best first."""
-        self.tuning = tuning
+        tuning = self._tuning
         beam = [Reading(0.0, 0.0, 0.0, (), "", history, "", START, ROOT, free=True)]
         ended: dict[object, Reading] = {}
         for step in range(most_tokens + 1):
             first = len(tree)
             chances = tree.grow([r.parent for r in beam], [r.token for r in beam])
+            if step == most_tokens:  # more tokens than could be said in the time: it is looping
+                chances[:, 0, :END] = chances[:, 0, END + 1 :] = -np.inf
             going: dict[object, Reading] = {}
             best = max((r.score for r in ended.values()), default=-math.inf)
             for row, reading in enumerate(beam):
-                if step == most_tokens:  # more tokens than could be said in the time: it is looping
-                    chances[row, :END] = chances[row, END + 1 :] = -np.inf
                 for new in self._extend(reading, first + row, chances[row], best - tuning.margin):
                     _merge(ended if new.token == END else going, new)
                     best = max(best, new.score)
