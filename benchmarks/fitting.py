@@ -20,9 +20,10 @@ from bishop_voice.lexicon.loader import load_lexicon, starting_values, with_para
 from .corpora import Case
 
 NUDGE = 0.25  # in log units, for finite differences
-PRIOR = 0.4  # the standard deviation of a parameter's log about its starting value
+PRIOR = 0.25  # the standard deviation of a parameter's log about its starting value
 ANGLES = 0.08  # the same for thresholds in degrees, where a small factor means much
-LAPSE = 0.02  # the share of descriptions that are simply wrong
+SHARPEN = 1.8  # scores are flatter than chances; without this, the fit only sharpens them
+LAPSE = 0.05  # the share of descriptions that are simply wrong
 SCALE = "confidence.scale"
 # Descriptions that all have an answer can't say when to refuse, so what guards edits is not fitted.
 FIXED = {
@@ -59,7 +60,7 @@ def resolver_with(setting: str, parameters: dict[str, float]) -> Resolver:
 
 
 def _likelihood(decision: Decision, case: Case) -> float:
-    scores = decision.scores
+    scores = None if decision.scores is None else decision.scores**SHARPEN
     chance = 0.0 if scores is None else scores[case.target] / (scores.sum() + 1e-30)
     return float(np.log(chance + LAPSE))
 

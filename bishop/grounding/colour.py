@@ -89,6 +89,8 @@ def colour_fit(
     names = [word for word in words if word not in SHADES]
     fits = [_hue_fit(name, rgb, palette, p) for name in names]
     score = fit = coloured * (np.max(fits, axis=0) if fits else 1.0)
+    if not set(names) <= set(palette.basic):  # "navy" is said to tell one blue from another
+        score = score**2
     if words[0] in SHADES:
         lab = oklab(rgb)
         usual = (

@@ -187,7 +187,9 @@ class Grounder:
         situation: Situation = self
         if term.negated:
             judged = rivals if turn == EXTREME else replace(rivals, wanted=0)
-            _, fit, links = composer(term._replace(negated=False), judged, situation)
+            score, fit, links = composer(term._replace(negated=False), judged, situation)
+            if term.value in (("near",), ("next to",)):  # nearness is a matter of degree
+                fit = fit * relative(score) ** 2
             there = min((link.ground.fit.max(initial=0) for link in links), default=1.0)
             fit = np.maximum(1 - fit, 0)
             verdict = Verdict(fit**2 + self.p["relation.floor"], fit * there, links)

@@ -216,8 +216,9 @@ def decide(
             for part in parts
         ]
     )
+    stops_short = not (reading.complete or reading.lost or g.heads.context.among)
     doubt = p["doubt.unknown"] ** len(unknown) * p["doubt.slip"] ** len(slips)
-    doubt *= p["doubt.lost"] ** (len(reading.lost) + (not reading.complete and not reading.lost))
+    doubt *= p["doubt.lost"] ** (len(reading.lost) + stops_short)
     evidence = {
         "lead": min(choice.lead, CLEAR),
         "fit": choice.fit,
@@ -230,6 +231,11 @@ def decide(
         max(value, FAINT) ** p[f"confidence.{key}"] for key, value in evidence.items()
     )
     resolution = _outcome(choice, odds / (1 + odds), choice.fit * doubt, skipped, reading, g)
+    # Leaving words out may rank things, but it is no answer where those words matched nothing.
+    _, _, first, whole = grounded[0]
+    failure = next(filter(None, (part.concept.failure for part in whole)), "")
+    if failure and len(first.lost) < len(reading.lost) and resolution.status == "ambiguous":
+        resolution = replace(resolution, status="none", reason=failure, candidates=(), options=())
     scores = None
     if not choice.plural:
         scores = np.zeros(len(g.stage.scene))

@@ -23,6 +23,8 @@ class _Side:
         at = np.arange(len(best))[:, None], best
         self.index: Ints = pairs.index[at]
         self.far: Floats = far[at]
+        reach = (rivals.referents.high - rivals.referents.centre)[:, None, :2]
+        self.covered = (np.abs(pairs.offset[at][..., :2]) < reach).all(axis=2)
         self.bearing: Floats = pairs.bearing[at]
         self.score: Floats = ground.score[:, self.index] * pairs.distinct[at]
         self.fit: Floats = ground.fit[:, self.index] * pairs.distinct[at]
@@ -49,6 +51,9 @@ def _between(term: Term, rivals: Rivals, grounds: list[Concept], s: Situation) -
     if not s.stage.flat:
         angle = np.maximum(angle, _angles(a.bearing @ seen, b.bearing @ seen) - 40)
     fit = sigmoid((angle - p["between.limit"]) / p["between.soft"])
+    # A table is not between the mugs that stand on it, though a block in a tower is between two.
+    level = np.abs(_units(a.bearing[:, :, None] - b.bearing[:, None])[..., 2]) < 0.5
+    fit = fit * np.where(a.covered[:, :, None] & b.covered[:, None] & level, 0.1, 1)
     spread = p["between.spread"] * (p["relation.directly"] if term.degree == "directly" else 1)
     far = (a.far[:, :, None] + b.far[:, None, :]) / p["between.reach"]
     liked = np.exp(-(((180 - angle) / spread) ** 2) - far) ** (1 if rivals.wanted == 1 else 0.3)

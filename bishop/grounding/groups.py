@@ -243,6 +243,9 @@ def described(members: Concept, phrase: Phrase, s: Situation) -> Concept:
     concept = grouped(members, kept, sets, merit, np.minimum(1.6 * merit**0.4, 1))
     if len(concept):
         concept.score = concept.score * likeness(concept.referents, s)
+        if phrase.size and phrase.group == "cluster":  # of equal counts, the tightest stands out
+            spread = length(concept.referents.size) / concept.referents.girth + TINY
+            concept.score *= (spread.min() / spread) ** s.p["group.tightest"]
         concept.score /= np.sqrt(concept.score.max()) + TINY
     if concept.fit.max(initial=0) < 0.17:
         concept.failure = concept.failure or f'Nothing here makes "{phrase.said}".'

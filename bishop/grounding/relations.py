@@ -40,7 +40,7 @@ def best_ground(
     frames, figures = np.arange(len(score))[:, None], np.arange(score.shape[1])
     index = pairs.index[figures, best]
     # A landmark that is a poor second is not what was meant, however well the relation holds.
-    plausible = ground.fit * np.minimum(3 * relative(ground.score), 1) ** (0.4 if wanted else 1)
+    plausible = ground.fit * np.minimum(2.5 * relative(ground.score), 1) ** (0.4 if wanted else 3)
     fit = np.broadcast_to(fit * plausible[:, pairs.index], score.shape)[frames, figures, best]
     return Verdict(score[frames, figures, best], fit, (Link(term, ground, index, sense),))
 

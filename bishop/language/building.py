@@ -8,6 +8,7 @@ from .meaning import Phrase, Term
 
 Features = dict[str, Any]
 _JOINED = ("value", "noun", "numbers", "terms", "grounds", "also")
+_LANDMARKS = ("NP", "DEFINITE")
 _IT = Phrase(pronoun="it", said="it")
 
 
@@ -50,7 +51,7 @@ class Builder:
         if not edge.parts:
             return self.words(edge.start, edge.end)
         return " ".join(
-            "{}" if part.entry.category == "NP" and not role else self._template(part)
+            "{}" if part.entry.category in _LANDMARKS and not role else self._template(part)
             for part, role in zip(edge.parts, edge.roles, strict=True)
         ).replace(" 's", "'s")
 
@@ -82,6 +83,6 @@ class Builder:
             return features
         if in_phrase and category == "PRE":
             return {"terms": (self.term(part),)}
-        if not in_phrase and category == "NP":
+        if not in_phrase and category in _LANDMARKS:
             return {"grounds": (self.phrase(part),)}
         return self._features(part)

@@ -29,6 +29,7 @@ _OPENERS = ("DET", "REL", "LOC", "OF", "AND", "EXCEPT", "NOT", "LINK", "HAVE", "
 _STRENGTH = {"": 0, "comma": 1, "and": 2, "that": 3, "is": 3, "stop": 4, "it": 5}
 # Costs: of an idle word, a meaningful word left out, a "between" with one side, and each phrase.
 _SKIP, _LOSE, _HALF, _PHRASE = 1.3, 3.5, 1.5, 0.15
+_STRANDED = 3.0  # the cost, in the lexicon, of a preposition with no landmark: "the one behind"
 _OPPOSITES = ({"left", "right"}, {"front", "back"}, {"top", "bottom"})
 PENDING = -1
 
@@ -90,6 +91,9 @@ class Linker:
         count = len(self.chart.tokens)
         edges = [[e for e in at if e.entry.category in _PHRASES] for at in self.chart.starting]
         skips = [self._skip_cost(at) for at in range(count)]
+        for at, token in enumerate(self.chart.tokens):  # an article belongs to its noun phrase
+            if token.is_a("DET") and any(edge.end > at + 1 for edge in edges[at]):
+                skips[at] = MARGIN
         ahead = [0.0] * (count + 1)  # the least that the rest of the sentence can cost
         for at in reversed(range(count)):
             ways = [edge.cost + _PHRASE + ahead[edge.end] for edge in edges[at]]
@@ -202,6 +206,8 @@ class Linker:
         if term.grounds and not self._is_closed(term):
             own = ((edge.start, term.composer == "between" and not term.grounds[0].many),)
         link = term.link or state.link or "none"
+        if link in ("none", "that") and state.steps and self._is_partitive(state.steps[-1]):
+            link = "of"
         note = "not" if state.flag else ""
         hosts = () if state.cue in ("take", "see") and state.link == "stop" else state.frontier
         for depth, (host, _) in enumerate(hosts):
@@ -215,8 +221,21 @@ class Linker:
                 choice,
                 state.pending,
             )
-        if not term.inverse and (not hosts or link == "stop" or state.cue or state.pending):
-            yield own or (), Step("modify", edge, PENDING, note), "", True
+        if term.inverse or (term.composer == "order" and self._precedes(edge, "OF")):
+            return
+        if not hosts or link == "stop" or state.cue or state.pending:
+            choice = f"attach.{link}.far" if hosts and state.pending else ""
+            yield own, Step("modify", edge, PENDING, note), choice, True
+
+    def _precedes(self, edge: Edge, category: str) -> bool:
+        return any(token.is_a(category) for token in self.chart.tokens[edge.end : edge.end + 1])
+
+    def _is_partitive(self, step: Step) -> bool:
+        if step.kind != "modify":
+            return False
+        term = self.builder.term(step.edge)
+        inside = term.composer == "of" or term.value in (("in",), ("middle",))
+        return inside and bool(term.grounds) and term.grounds[-1].many
 
     def _is_closed(self, term: Term) -> bool:
         """Tell whether a term's landmark takes no modifiers: "it", or "the middle of the table"."""
@@ -230,6 +249,8 @@ class Linker:
         words = tuple(self.builder.words(e.start, e.end) for e in lost if e.cost == _LOSE)
         tokens = self.chart.tokens
         dangling = bool(lost) and lost[-1].end == len(tokens) and tokens[-1].is_a(*_OPENERS)
+        last = state.steps[-1].edge if state.steps else None
+        dangling |= last is not None and not last.parts and last.entry.cost >= _STRANDED
         waiting = state.link in ("and", "that", "is") or state.flag or state.cue
         complete = not (dangling or waiting or _waiting(state.frontier))
         for target, choices, dropped in targets(mentions, self.lexicon.nouns.stages):

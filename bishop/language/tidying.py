@@ -1,9 +1,11 @@
 """Joins the parts of one meaning that are said apart: "the third block ... from the left"."""
 
 from collections.abc import Collection
+from itertools import combinations
 
 from .meaning import Phrase, Term
 
+_AXES = {"left": 0, "right": 0, "front": 1, "back": 1, "top": 2, "bottom": 2}
 _PLACED = ("place", "order", "count")
 
 
@@ -72,6 +74,36 @@ def _close_orders(terms: list[Term]) -> list[Term] | None:
     return [term._replace(composer=loose.get(term.composer, term.composer)) for term in terms]
 
 
+def _joined(first: Term, second: Term) -> Term | None:
+    """Return one term for "at the back ... on the right", or for "the next ... to the left"."""
+    if second.composer != "side" or not _AXES.keys() >= set(second.value):
+        return None
+    if first.composer == "order" and first.grounds and first.grounds[0].pronoun and not first.late:
+        return second._replace(composer="place", where="outside", grounds=first.grounds, said="")
+    axes = [_AXES.get(word) for word in first.value + second.value]
+    plain = first.composer == "side" and not first.negated and not second.negated
+    if plain and first.frame == second.frame and None not in axes and len(set(axes)) == len(axes):
+        return first._replace(
+            value=first.value + second.value, degree=first.degree or second.degree
+        )
+    return None
+
+
+def _join_sides(terms: list[Term]) -> None:
+    for first, second in combinations(range(len(terms)), 2):
+        if joined := _joined(terms[first], terms[second]):
+            terms[first], terms[second] = joined, terms[second]._replace(composer="said")
+
+
+def _as_landmark(phrase: Phrase) -> Phrase:
+    """As a landmark, "the last one" is the one last spoken of."""
+    return (
+        Phrase(pronoun="it", said=phrase.said)
+        if phrase.said == "the last one" and len(phrase.terms) == 1
+        else phrase
+    )
+
+
 def _gathered(phrase: Phrase) -> Phrase:
     """Make "three cones in a row" the same as "a row of three cones"."""
     for term in phrase.terms:
@@ -98,7 +130,9 @@ def tidy(phrase: Phrase, stages: Collection[str]) -> Phrase | None:
     """Return the phrase as the composers take it, or None where its parts do not go together."""
     terms: list[Term] = []
     for term in phrase.terms:
-        grounds = [tidy(ground, stages) for ground in term.grounds and _shared(term.grounds)]
+        grounds = [
+            tidy(_as_landmark(ground), stages) for ground in term.grounds and _shared(term.grounds)
+        ]
         if None in grounds:
             return None
         term = term._replace(grounds=tuple(filter(None, grounds)), also=())  # noqa: PLW2901
@@ -114,5 +148,6 @@ def tidy(phrase: Phrase, stages: Collection[str]) -> Phrase | None:
     plus = [tidy(part, stages) for part in parts[1:]]
     if closed is None or None in plus:
         return None
+    _join_sides(closed)
     phrase = parts[0]._replace(terms=tuple(closed), plus=tuple(filter(None, plus)))
     return _gathered(phrase._replace(plural=phrase.plural or phrase.determiner == "all"))
