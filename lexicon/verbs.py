@@ -42,8 +42,8 @@ class Verb:
 
     @cached_property
     def takes_targets(self) -> bool:
-        """Whether any wording names what it acts on."""
-        return any(
+        """Whether it acts on things: a wording names them, or it goes on from another verb."""
+        return bool(self.after) or any(
             isinstance(leaf, Slot) and leaf.name == "targets"
             for pattern in (*self.patterns, *self.follow_ups)
             for leaf in leaves(pattern)

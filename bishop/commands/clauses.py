@@ -10,8 +10,8 @@ from ...lexicon.verbs import Verb
 from ..grounding.resolution import Context
 from ..language.numbers import VALUES
 from .matcher import Parse
-from .referents import Finder, Referent, Setting, selection
-from .words import as_typed, word_class
+from .referents import Finder, Referent, Setting, leans, like, selection
+from .words import Words, as_typed, word_class
 
 MOST_PARSES = 12  # that are grounded for one clause
 # A parse's score is its things' fit, times these.
@@ -91,7 +91,7 @@ def ground(
     if "targets" in things:
         pass
     elif words := spans.get("targets"):
-        context = Context(hidden=verb.hidden)
+        context = Context(hidden=verb.hidden, like=like(setting.it, words))
         among = selection(setting.scene) if verb.selected_first else ()
         found = finder.find(words, setting, replace(context, among=among))
         if among and found.status == "none":
@@ -103,12 +103,23 @@ def ground(
         things["targets"] = found
     elif verb.takes_targets and not verb.optional_targets:
         things["targets"] = finder.implied(setting)
-    targets = things["targets"].ids if "targets" in things else ()
     for slot, words in spans.items():
         if slot not in things:
-            things[slot] = finder.find(words, setting, Context(exclude=targets))
+            things[slot] = _second_party(words, things.get("targets"), finder, setting)
     texts = {slot: as_typed(words, setting.heard) for slot, words in parse.spans("text").items()}
     return Clause(parse, things, {**parse.values, **texts})
+
+
+def _second_party(
+    words: Words, targets: Referent | None, finder: Finder, setting: Setting
+) -> Referent:
+    """Find a thing that the targets are put, turned or joined to."""
+    ids = targets.ids if targets else ()
+    if len(ids) > 2 and leans(words):  # "line these up with the left one"
+        found = finder.find(words, setting, Context(among=ids))
+        if found.status != "none":
+            return found
+    return finder.find(words, setting, Context(exclude=ids, like=like(targets, words)))
 
 
 def prior(parse: Parse, setting: Setting) -> float:

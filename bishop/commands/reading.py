@@ -13,7 +13,7 @@ from ..grounding.resolver import Resolver
 from ..scene.names import name_words
 from .clauses import Clause, choose, ground
 from .matcher import Matcher, leading_words
-from .referents import Finder, Referent, Setting
+from .referents import Finder, Referent, Setting, like
 from .repairs import Break, amendments, last_break, swap_values
 from .words import Words, mark_after, word_class
 
@@ -174,12 +174,13 @@ class Reading:
 
     def _redirected(self, clause: Clause, words: Words, setting: Setting) -> Chain:
         """Put a new description in the slot that it most likely corrects."""
+        if len(words) == 1 and words[0] not in setting.scene.names.words:
+            words = ("the", *words, "one")
         options: list[tuple[float, Clause]] = []
         for slot, old in clause.things.items():
-            context = Context(exclude=old.ids, hidden=clause.verb.hidden and slot == "targets")
-            # "The white one" takes its noun from the description that it corrects.
-            leans = old.words and (words[-1] in ("one", "ones") or len(words) == 1)
-            new = self.finder.find((*old.words, "no", *words) if leans else words, setting, context)
+            hidden = clause.verb.hidden and slot == "targets"
+            context = Context(exclude=old.ids, hidden=hidden, like=like(old, words))
+            new = self.finder.find(words, setting, context)
             if not new.skipped:
                 likeness = _likeness(old, new, setting) if len(clause.things) > 1 else 0.0
                 options.append((likeness, clause.with_thing(slot, new)))

@@ -72,6 +72,16 @@ def nothing(reason: str, fit: float = 0.5) -> Referent:
     return Referent("none", fit=fit, reason=reason)
 
 
+def leans(words: Words) -> bool:
+    """Tell whether a description takes its noun from an earlier one: "the white one"."""
+    return "one" in words or "ones" in words
+
+
+def like(earlier: Referent | None, words: Words) -> str:
+    """Return the description whose noun "one" stands for in these words, if any."""
+    return " ".join(earlier.words) if earlier and leans(words) else ""
+
+
 def names(scene: Scene, ids: tuple[int, ...]) -> str:
     """Return things as a message names them: "Chair", "Chair and Table" or "5 things"."""
     rows = scene.rows(ids[:3]) if len(ids) <= 3 else ()
@@ -130,6 +140,8 @@ class Finder:
     def implied(self, setting: Setting, plural: bool = False) -> Referent:
         """Return what "it" means: the things last spoken of, or else the selection."""
         it, scene = setting.it, setting.scene
+        if setting.mode.startswith("EDIT") and not setting.chained and scene.active >= 0:
+            return Referent("resolved", (int(scene.ids[scene.active]),), reading="the mesh")
         if it is None or (plural and not setting.chained and len(it.ids) == 1):
             chosen = selection(scene)
             if len(chosen) > (it is not None):
@@ -148,7 +160,7 @@ class Finder:
             return pinned
         if len(words) <= 5 and (short := self._without_describing(words, setting)):
             return short
-        if setting.asked and not context.among and {"one", "ones"} & set(words):
+        if setting.asked and not context.among and leans(words):
             answer = self.describe(words, setting, replace(context, among=setting.asked))
             if answer.status != "none":
                 return answer
@@ -178,7 +190,7 @@ class Finder:
     def describe(self, words: Words, setting: Setting, context: Context) -> Referent:
         """Return what the resolver makes of a description."""
         last = setting.it.ids if setting.it else ()
-        key = (words, last, context.among, context.exclude, context.hidden)
+        key = (words, last, context.among, context.exclude, context.hidden, context.like)
         if key not in self._resolved:
             context = replace(context, last=last, gone=setting.gone, looks=setting.looks)
             resolution = self._resolver.resolve(list(as_said(words)), setting.scene, context)

@@ -35,7 +35,7 @@ def generate(pattern: Pattern, things: Sequence[str], chance: random.Random) -> 
 def sample_verb(verb: Verb, things: Sequence[str], chance: random.Random) -> str:
     """Return one random wording of a verb."""
     pattern = chance.choice((*verb.patterns, *verb.follow_ups))
-    return " ".join(generate(pattern, things, chance))
+    return " ".join(generate(pattern, things, chance)).replace(" 's", "'s")
 
 
 def sample_commands(count: int, things: Sequence[str] = ("it",), seed: int = 0) -> list[str]:

@@ -45,7 +45,9 @@ def read_words(text: str) -> Words:
             continue
         previous = words[-1] if words else STOP
         is_zero = word == "oh" and _is_numeric(previous) and _is_numeric(following)
-        if (word in hesitations and not is_zero) or (word == previous and not _is_numeric(word)):
+        is_unit = word == "mm" and _is_numeric(previous)
+        is_stutter = word == previous and not _is_numeric(word)
+        if (word in hesitations and not (is_zero or is_unit)) or is_stutter:
             continue
         if (previous, word) == ("you", "know"):
             words.pop()

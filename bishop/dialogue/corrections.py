@@ -1,7 +1,9 @@
 """Putting the last command right: "no, the other one", "no, three metres"."""
 
 from dataclasses import replace
+from itertools import takewhile
 
+from ...lexicon.loader import load_lexicon
 from ..commands.clauses import Clause
 from ..commands.reading import Chain, is_sound
 from ..commands.referents import Referent, by_number, nothing
@@ -15,9 +17,14 @@ from .turn import Turn
 
 
 def _kin(turn: Turn, old: Referent) -> tuple[int, ...]:
-    """Return the visible things whose names differ from this one's only in their numbers."""
-    scene = turn.scene
-    for row in scene.rows(old.ids[:1]):
+    """Return the other things that the noun of a description fits."""
+    scene, nouns = turn.scene, load_lexicon().nouns.forms
+    words = takewhile(lambda word: word not in word_class("after_head"), old.words)
+    named = [word for word in words if word in nouns or word in scene.names.words]
+    if named:
+        found = turn.reading.finder.describe(("all", "the", named[-1]), turn.setting, Context())
+        return found.ids
+    for row in scene.rows(old.ids[:1]):  # it was pointed at, or picked by number
         rows = scene.names.by_name.get(name_words(scene.name(int(row))))
         if rows is not None:
             return tuple(scene.ids[rows[~scene.hidden[rows]]].tolist())

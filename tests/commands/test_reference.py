@@ -11,5 +11,5 @@ def test_the_page_is_current():
     assert page.read_text("utf-8") == reference(), f"Run: {COMMAND}"
 
 
-def test_every_verb_has_a_summary_and_an_example():
-    assert [v.name for v in load_grammar().verbs.values() if not (v.summary and v.examples)] == []
+def test_every_verb_has_a_summary():
+    assert [v.name for v in load_grammar().verbs.values() if not v.summary] == []

@@ -20,8 +20,9 @@ def test_every_verb_does_something():
 def test_example(say, tmp_path, name, example):
     if VERBS[name].changes == "files":
         bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "room.blend"))
-    scene = bpy.context.scene
-    scene.render.engine, scene.render.resolution_percentage = "BLENDER_WORKBENCH", 2
+    if "render" in name:
+        render = bpy.context.scene.render
+        render.engine, render.resolution_percentage = "BLENDER_WORKBENCH", 2
     before = scene_state()
     last = say(example)
     assert last.kind == "command", last.message

@@ -91,7 +91,7 @@ def test_an_action_that_crashes_halfway_changes_nothing(say, monkeypatch):
 
 
 def test_undo_keeps_what_a_script_made_without_an_undo_step(say):
-    add("monkey", "Statue", (0, -3, 1))
+    add("cone", "Statue", (0, -3, 1))
     say("delete the sofa / undo")
     assert {"Statue", "Sofa"} <= set(bpy.data.objects.keys())
 

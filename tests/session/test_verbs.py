@@ -193,7 +193,7 @@ def test_a_locked_thing_is_refused_until_unlocked(say):
 
 
 def test_linked_data_gets_a_plain_reason(say, tmp_path):
-    statue = add("monkey", "Statue", (0, -3, 1))
+    statue = add("cone", "Statue", (0, -3, 1))
     bpy.data.libraries.write(str(tmp_path / "library.blend"), {statue})
     bpy.data.objects.remove(statue)
     with bpy.data.libraries.load(str(tmp_path / "library.blend"), link=True) as (_, wanted):
