@@ -73,6 +73,7 @@ class Grammar:
     lists: dict[str, Pattern] = field(default_factory=dict)  # each entry tagged with its value
     samples: dict[str, Pattern] = field(default_factory=dict)  # for types that code reads
     words: dict[str, frozenset[str]] = field(default_factory=dict)  # classes of single words
+    wishes: list[tuple[Pattern, list[str]]] = field(default_factory=list)  # and their orders
     spellings: dict[str, str] = field(default_factory=dict)  # other spellings, to the patterns'
 
 
@@ -126,6 +127,7 @@ def read_grammar(folder: Path) -> Grammar:
         grammar.lists[name] = Choice(tuple(tagged))
     grammar.samples = {name: parse(source) for name, source in samples.items()}
     grammar.words = {name: frozenset(s.split()) for name, s in _merged(files, "words").items()}
+    grammar.wishes = [(parse(s), orders) for s, orders in _merged(files, "wishes").items()]
     grammar.spellings = _merged(files, "spellings")
     groups = {v: data.get("group", "") for data in files.values() for v in data.get("verbs", {})}
     for name, entry in _merged(files, "verbs").items():

@@ -10,8 +10,8 @@ from ...lexicon.verbs import Verb
 from ..grounding.resolution import Context
 from ..language.numbers import VALUES
 from .matcher import Parse
-from .referents import Finder, Referent, Setting, leans, like, selection
-from .words import Words, as_typed, word_class
+from .referents import Finder, Referent, Setting, leans, like, names, nothing, selection
+from .words import Words, as_typed, remark_in, word_class
 
 MOST_PARSES = 12  # that are grounded for one clause
 # A parse's score is its things' fit, times these.
@@ -47,7 +47,10 @@ class Clause:
     @cached_property
     def skipped(self) -> tuple[str, ...]:
         """The words of its descriptions that went unused."""
-        return tuple(word for thing in self.things.values() for word in thing.skipped)
+        unused = [word for thing in self.things.values() for word in thing.skipped]
+        if self.verb.edits:  # the resolver reads past "is" and "should", but an edit may not
+            unused += filter(None, map(remark_in, self.parse.spans("thing").values()))
+        return tuple(dict.fromkeys(unused))
 
     @cached_property
     def chatter(self) -> tuple[str, ...]:
@@ -106,6 +109,12 @@ def ground(
     for slot, words in spans.items():
         if slot not in things:
             things[slot] = _second_party(words, things.get("targets"), finder, setting)
+    if verb.hidden and "targets" in things and setting.previous != "hide":
+        rows = setting.scene.rows(ids := things["targets"].ids)
+        if len(rows) and not setting.scene.hidden[rows].any():
+            things["targets"] = nothing(
+                f"Nothing to do: {names(setting.scene, ids)} is not hidden."
+            )
     texts = {slot: as_typed(words, setting.heard) for slot, words in parse.spans("text").items()}
     return Clause(parse, things, {**parse.values, **texts})
 

@@ -4,9 +4,11 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import islice
 
 import numpy as np
 
+from ...lexicon.verbs import OPEN_TYPES
 from ..dialogue.outcome import MADE
 from ..grounding.resolution import Context
 from ..grounding.resolver import Resolver
@@ -14,13 +16,16 @@ from ..scene.names import name_words
 from .clauses import Clause, choose, ground
 from .matcher import Matcher, leading_words
 from .referents import Finder, Referent, Setting, like
-from .repairs import Break, amendments, last_break, swap_values
-from .words import Words, mark_after, word_class
+from .repairs import Break, amendments, last_break, swap_values, word_swaps
+from .rewording import rewordings, topics
+from .words import Words, mark_after, remark_in, word_class
 
 MOST_CLAUSES = 8
+MOST_REWORDINGS = 24
 MOST_READINGS = 60  # runs of words that one utterance may cost, which bounds its time
 
 Chain = tuple[Clause, ...]  # empty where the words are no command
+Cut = tuple[int, int, bool]  # where a clause ends, where the next starts, and if that was marked
 
 
 class Retracted(Exception):
@@ -100,11 +105,17 @@ class Reading:
     def read(self, words: Words, setting: Setting) -> Chain:
         """Read an utterance. Raises `Retracted` if it ends by taking itself back."""
         chain = self._repaired(words, setting)
-        if not is_sound(chain):
-            start = max(self.text(words).openings)
-            bare = words[:start] + tuple(w for w in words[start:] if w not in word_class("padding"))
-            if bare != words and is_sound(other := self._repaired(bare, setting)):
+        if is_sound(chain):
+            return chain
+        for plainer in islice(rewordings(self.text(words)), MOST_REWORDINGS):
+            if is_sound(other := self._repaired(plainer, setting)):
                 return other
+        for topic, command in topics(self.text(words)):
+            it = self.finder.find(topic, setting, Context())
+            if it.status != "none" and not it.skipped and not remark_in(topic):
+                other = self._repaired(command, replace(setting, it=it, chained=True))
+                if is_sound(other):
+                    return other
         return chain
 
     def _repaired(self, words: Words, setting: Setting) -> Chain:
@@ -165,11 +176,17 @@ class Reading:
         for words in (*filter(None, [swapped]), *variants):
             if is_sound(chain := self.clause(words, pinned)):
                 return _in_tone(chain, clause)
+        for words in () if is_description else word_swaps(parse, tail):
+            for other in self.text(words).parses:
+                if other.verb is parse.verb and other.spans("thing") == spans:
+                    return _in_tone((ground(other, self.finder, pinned),), clause)
         ends_in_description = any(
             b.type == "thing" and b.end == len(parse.words) for b in parse.bindings
         )
         if within and ends_in_description:
             return ()  # the resolver mends that itself
+        if tail[0] == "make":
+            return ()
         return self._redirected(clause, tail, setting)
 
     def _redirected(self, clause: Clause, words: Words, setting: Setting) -> Chain:
@@ -186,8 +203,8 @@ class Reading:
                 options.append((likeness, clause.with_thing(slot, new)))
         return (max(options, key=lambda option: option[0])[1],) if options else ()
 
-    def _cuts(self, words: Words) -> Iterator[tuple[int, int, bool]]:
-        """Yield (end of one clause, start of the next, whether the speaker marked the joint)."""
+    def _cuts(self, words: Words) -> Iterator[Cut]:
+        """Yield each place where one clause might end and another begin."""
         text = self.text(words)
         for at in range(max(text.openings) + 1, text.closings[0]):
             if joints := text.ends("connector", at):
@@ -201,7 +218,7 @@ class Reading:
         """Read words as one clause or several, whichever accounts for them best."""
         cuts = [cut for cut in self._cuts(words) if room > 1 and self.text(words[: cut[0]]).parses]
         # A name or a description could swallow "and move it up", so such joints come first.
-        plain = [cut for cut in cuts if self._leads(words[cut[1] :], not cut[2])]
+        plain = [cut for cut in cuts if self._is_plain(words, cut)]
         best: Chain = ()
         for cut in (*plain, None, *(cut for cut in cuts if cut not in plain)):
             chain = self._split(words, cut, setting, room) if cut else self.clause(words, setting)
@@ -211,9 +228,15 @@ class Reading:
                 best = chain
         return best
 
-    def _split(
-        self, words: Words, cut: tuple[int, int, bool], setting: Setting, room: int
-    ) -> Chain:
+    def _is_plain(self, words: Words, cut: Cut) -> bool:
+        """Tell whether a verb follows a joint, or a clause that is over comes before it."""
+        end, start, marked = cut
+        head = self.text(words[:end]).parses[0]
+        is_open = any(b.type in OPEN_TYPES and b.end == len(head.words) for b in head.bindings)
+        is_over = start > end and not is_open and "thing" in {b.type for b in head.bindings}
+        return is_over or self._leads(words[start:], not marked)
+
+    def _split(self, words: Words, cut: Cut, setting: Setting, room: int) -> Chain:
         end, start, marked = cut
         first = self.clause(words[:end], setting)
         if not first or not (marked or is_sound(first)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,10 @@ from ..arrays import Floats
 from ..grounding.resolution import Context, Looks, Resolution, Status
 from ..grounding.resolver import Resolver
 from ..language.numbers import integers
+from ..scene.names import name_words
 from ..scene.snapshot import Scene
 from .matcher import Matcher
-from .words import Words, as_said
+from .words import Words, as_said, word_class
 
 POINTING = (("this",), ("that",), ("this", "one"), ("that", "one"))
 
@@ -178,6 +180,17 @@ class Finder:
             return self.implied(setting, plural="them" in words or "both" in words)
         if setting.chained and text.is_all("new_thing"):
             return self.implied(setting)
+        if words == ("the", "other", "one") and setting.it and len(setting.it.ids) == 1:
+            return replace(
+                self.runner_up(setting.it, setting.it.ids, setting), words=setting.it.words or words
+            )
+        if (
+            words
+            and text.values("colour", 0)
+            and text.values("colour", 0)[-1][0] == len(words)
+            and words[-1] not in scene.names.words
+        ):
+            return Referent("none", words=words, fit=0, reason=f"Say which thing is {words[-1]}.")
         if text.is_all("selected_thing"):
             pointing = words[-1] in ("these", "those") and (setting.chained or not selection(scene))
             return self.implied(
@@ -186,6 +199,38 @@ class Finder:
         if setting.numbers and (numbers := spoken_numbers(words)):
             return by_number(numbers, setting.numbers)
         return None
+
+    def runner_up(
+        self, old: Referent, tried: tuple[int, ...], setting: Setting, hidden: bool = False
+    ) -> Referent:
+        """Return what else a description could have meant."""
+        scene = setting.scene
+        others = tuple(i for i in scene.ids[scene.rows(old.candidates)].tolist() if i not in tried)
+        if not others and old.words:
+            found = self.describe(old.words, setting, Context(exclude=tried, hidden=hidden))
+            if found.status == "resolved" and not set(found.ids) & set(tried):
+                return replace(old.settled(found.ids), fit=found.fit)
+            others = tuple(
+                i for i in found.candidates if i not in tried and len(found.candidates) > 1
+            )
+        others = others or tuple(i for i in self._kin(old, setting) if i not in tried)
+        if len(others) == 1:
+            return old.choosing(others)
+        if others:
+            return Referent("ambiguous", words=old.words, candidates=others, options=old.options)
+        return nothing("Nothing else fits that. Describe the one you mean.")
+
+    def _kin(self, old: Referent, setting: Setting) -> tuple[int, ...]:
+        """Return all the things that the noun of a description fits."""
+        scene, nouns = setting.scene, self._resolver.lexicon.nouns.forms
+        words = takewhile(lambda word: word not in word_class("after_head"), old.words)
+        if named := [word for word in words if word in nouns or word in scene.names.words]:
+            return self.describe(("all", "the", named[-1]), setting, Context()).ids
+        for row in scene.rows(old.ids[:1]):  # it was pointed at, or picked by number
+            rows = scene.names.by_name.get(name_words(scene.name(int(row))))
+            if rows is not None:
+                return tuple(scene.ids[rows[~scene.hidden[rows]]].tolist())
+        return ()
 
     def describe(self, words: Words, setting: Setting, context: Context) -> Referent:
         """Return what the resolver makes of a description."""
@@ -202,6 +247,7 @@ def _by_id(found: Resolution, words: Words, scene: Scene) -> Referent:
     def ids(rows: tuple[int, ...]) -> tuple[int, ...]:
         return tuple(scene.ids[list(rows)].tolist())
 
+    strays = (w for w in words if w in word_class("stray_verbs") and w not in scene.names.words)
     # Groups may overlap, so each is labelled by a member that labels no other.
     options: dict[int, tuple[int, ...]] = {}
     for group in map(ids, found.options):
@@ -215,7 +261,7 @@ def _by_id(found: Resolution, words: Words, scene: Scene) -> Referent:
         found.fit,
         found.reading,
         found.reason,
-        found.skipped,
+        found.skipped + tuple(strays),
         found.complete,
         ids(found.landmarks),
         tuple((word, int(scene.ids[a]), int(scene.ids[b])) for word, a, b in found.relations),

@@ -93,5 +93,14 @@ def amendments(parse: Parse, tail: Words) -> Iterator[Words]:
         # "Put it on the table, no, next to the chair" starts again from the preposition.
         for cut in range(starts[-1] - 1, max(starts[-1] - 6, 0), -1):
             yield words[:cut] + tail
-    if any(len(tail) in dict(Matcher(tail).values(kind, 0)) for kind in _KINDS):
-        yield words + tail
+
+
+def word_swaps(parse: Parse, tail: Words) -> Iterator[Words]:
+    """Yield a command with a short tail for some of its own words: "bigger, no, smaller"."""
+    words = parse.words
+    slots = {at for b in parse.bindings for at in range(b.start, b.end)}
+    for start in range(len(words) - 1, -1, -1) if len(tail) <= 2 else ():
+        for end in (start + 2, start + 1):
+            if end <= len(words) and slots.isdisjoint(range(start, end)):
+                yield words[:start] + tail + words[end:]
+    yield words + tail

@@ -29,6 +29,23 @@ def has_determiner(words: Words) -> bool:
     return bool(words) and words[0] in word_class("determiners")
 
 
+def remark_in(words: Words) -> str:
+    """Return the word, if any, that makes these a remark: the "looks" of "the chair looks fine"."""
+    for at, word in enumerate(words):
+        # After "that", or a second "the", a verb is part of the description.
+        if at and (word in word_class("relative") or word in ("the", "a")):
+            break
+        if word in word_class("remark") and not (word in ("i", "we", "not", "can") and at > 0):
+            return word
+    return ""
+
+
+def is_description(words: Words) -> bool:
+    """Tell whether words with no verb before them could be a description, and nothing more."""
+    talk = word_class("chatter") | word_class("stray_verbs")
+    return bool(words) and not remark_in(words) and talk.isdisjoint(words)
+
+
 def _is_numeric(word: str) -> bool:
     return word in VALUES or word in ("oh", "point") or word[-1].isdigit()
 

@@ -7,7 +7,7 @@ from ..commands.clauses import Clause
 from ..commands.matcher import Matcher
 from ..commands.reading import Chain
 from ..commands.referents import POINTING, Referent, by_number, spoken_numbers
-from ..commands.words import Words, has_determiner, word_class
+from ..commands.words import Words, has_determiner, is_description
 from ..grounding.resolution import Context
 from .outcome import Outcome
 from .planning import decide
@@ -29,16 +29,6 @@ def said_numbers(turn: Turn) -> list[int] | None:
                     if text.words[end:] == () or (kind, text.words[end:]) == ("ordinal", ("one",)):
                         return [number]
     return None
-
-
-def is_description(words: Words) -> bool:
-    """Tell a description from a remark, which has a verb of its own: "the chair looks fine"."""
-    for word in words:
-        if word in word_class("relative") and word is not words[0]:
-            break
-        if word in word_class("remark"):
-            return False
-    return bool(words) and not word_class("chatter") & set(words)
 
 
 def _with(question: Question, clause: Clause) -> Chain:

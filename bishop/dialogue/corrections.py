@@ -1,55 +1,18 @@
 """Putting the last command right: "no, the other one", "no, three metres"."""
 
 from dataclasses import replace
-from itertools import takewhile
+from typing import Any
 
-from ...lexicon.loader import load_lexicon
+from ...lexicon.verbs import load_grammar
 from ..commands.clauses import Clause
+from ..commands.matcher import Matcher
 from ..commands.reading import Chain, is_sound
-from ..commands.referents import Referent, by_number, nothing
-from ..commands.words import word_class
-from ..grounding.resolution import Context
-from ..scene.names import name_words
-from .answers import is_description, said_numbers
+from ..commands.referents import by_number
+from ..commands.words import Words, has_determiner, is_description, word_class
+from .answers import said_numbers
 from .outcome import Outcome
 from .planning import decide
 from .turn import Turn
-
-
-def _kin(turn: Turn, old: Referent) -> tuple[int, ...]:
-    """Return the other things that the noun of a description fits."""
-    scene, nouns = turn.scene, load_lexicon().nouns.forms
-    words = takewhile(lambda word: word not in word_class("after_head"), old.words)
-    named = [word for word in words if word in nouns or word in scene.names.words]
-    if named:
-        found = turn.reading.finder.describe(("all", "the", named[-1]), turn.setting, Context())
-        return found.ids
-    for row in scene.rows(old.ids[:1]):  # it was pointed at, or picked by number
-        rows = scene.names.by_name.get(name_words(scene.name(int(row))))
-        if rows is not None:
-            return tuple(scene.ids[rows[~scene.hidden[rows]]].tolist())
-    return ()
-
-
-def runner_up(turn: Turn, old: Referent, tried: tuple[int, ...], hidden: bool = False) -> Referent:
-    """Return what else a description could have meant."""
-    present = set(turn.scene.ids[turn.scene.rows(old.candidates)].tolist())
-    others = tuple(i for i in old.candidates if i in present and i not in tried)
-    if not others and old.words:
-        found = turn.reading.finder.describe(
-            old.words, turn.setting, Context(exclude=tried, hidden=hidden)
-        )
-        if found.status == "resolved" and not set(found.ids) & set(tried):
-            return replace(old.settled(found.ids), fit=found.fit)
-        others = (
-            tuple(i for i in found.candidates if i not in tried) if found.status != "none" else ()
-        )
-    others = others or tuple(i for i in _kin(turn, old) if i not in tried)
-    if len(others) == 1:
-        return old.choosing(others)
-    if others:
-        return Referent("ambiguous", words=old.words, candidates=others, options=old.options)
-    return nothing("Nothing else fits that. Describe the one you mean.")
 
 
 def _described(chain: Chain) -> tuple[int, Clause] | None:
@@ -63,12 +26,12 @@ def _described(chain: Chain) -> tuple[int, Clause] | None:
     return found
 
 
-def _redone(turn: Turn, index: int, clause: Clause) -> Outcome:
+def _redone(turn: Turn, index: int, clause: Clause, replaces: bool = True) -> Outcome:
     last = turn.state.last
     chain = (*last[:index], clause, *last[index + 1 :])
     if index + 1 < len(chain) and all(t.status == "resolved" for t in clause.things.values()):
         chain = turn.reading.continued(chain, index, turn.setting)
-    return decide(turn, chain, replaces=True, starts=True)
+    return decide(turn, chain, replaces, starts=True)
 
 
 def other_one(turn: Turn) -> Outcome:
@@ -79,60 +42,98 @@ def other_one(turn: Turn) -> Outcome:
     if not (found := _described(state.last)):
         return turn.dismiss("There is no command to correct. Describe the one you mean.")
     index, clause = found
+    as_well = not is_second_thought(turn) and not word_class("as_well").isdisjoint(turn.words)
     for slot, old in clause.things.items():
         tried = (*state.tried, *old.ids)
-        new = runner_up(turn, old, tried, clause.verb.hidden and slot == "targets")
+        new = turn.reading.finder.runner_up(old, tried, turn.setting, clause.verb.hidden)
         if new.status == "ambiguous" and not any(clause.verb.edits for clause in state.last):
             new = new.choosing(new.candidates[:1])
         if new.status == "none" and state.tried and len(old.ids) == 1:
             new, tried = old.settled(state.tried[:1]), old.ids  # round to the first again
         if new.status != "none":
-            outcome = _redone(turn, index, clause.with_thing(slot, new))
+            other = clause.with_thing(slot, new)
+            if as_well and clause.verb.name == "select":
+                also = load_grammar().verbs["select_also"]
+                other = replace(other, parse=replace(other.parse, verb=also))
+            outcome = _redone(turn, index, other, replaces=not as_well)
             return replace(outcome, state=replace(outcome.state, tried=tried))
     return turn.refuse("Nothing else fits that. Describe the one you mean.", "dialogue", fit=0.8)
 
 
+def is_second_thought(turn: Turn) -> bool:
+    """Tell whether an utterance is worded as putting the last command right."""
+    is_marked = turn.text.tone & {"correcting", "amending"} or "instead" in turn.words
+    return bool(is_marked) or turn.text.core[:2] in (("make", "that"), ("not", "the"))
+
+
+def _wanted(words: Words) -> Words:
+    """Return the second half of "not the cube, the sphere"."""
+    if words[:1] == ("not",):
+        return next((words[at:] for at in range(3, len(words)) if has_determiner(words[at:])), ())
+    return words
+
+
 def amendment(turn: Turn) -> Outcome | None:
     """Return the outcome of "no, the white one" or "no, to the left", if that is what was said."""
-    last, words = turn.state.last, turn.text.core
+    last, words = turn.state.last, _wanted(turn.text.core)
     if not last or not words or not turn.continues:
         return None
     found = _described(last)
-    if found and (numbers := said_numbers(turn)) and not _has_amount(last[-1]):
+    if found and (numbers := said_numbers(turn)) and not _amounts(last[-1]):
         index, clause = found
         for slot, old in clause.things.items():
             if labelled := turn.state.shown or (old.candidates if len(old.candidates) > 1 else ()):
                 answer = by_number(numbers, labelled)
                 new = old.choosing(answer.ids) if answer.ids else answer
                 return _redone(turn, index, clause.with_thing(slot, new))
-    if not is_description(words):
+    if not is_description(words[1:] if words[0] == "make" else words):
         return None
     order = [len(last) - 1, *([found[0]] if found else [])]
-    for index in dict.fromkeys(order[::-1] if words[0] in word_class("determiners") else order):
+    for index in dict.fromkeys(order[::-1] if has_determiner(words) else order):
         chain = turn.reading.amended(last[index], words, turn.setting)
         if is_sound(chain) or (chain and not turn.open_mic and words[0] == "the"):
             return _redone(turn, index, chain[0])
     return None
 
 
-def _has_amount(clause: Clause) -> bool:
-    return any(
-        b.type in ("number", "count", "length", "angle", "percent", "factor")
-        for b in clause.parse.bindings
-    )
+def _amounts(clause: Clause) -> list[Any]:
+    kinds = ("number", "count", "length", "angle", "percent", "factor")
+    return [b.value for b in clause.parse.bindings if b.type in kinds]
+
+
+def bare_amount(turn: Turn) -> Outcome | None:
+    """Return the outcome of "by two metres" or "another metre", just after a command."""
+    last, words = turn.state.last, turn.text.core
+    if not last or not last[-1].verb.gradable or not turn.continues:
+        return None
+    amount = tuple(word for word in words if word not in word_class("further") or word == "another")
+    text = Matcher(amount)
+    starts = (0, *text.ends("amendment", 0))
+    kinds = ("length", "angle", "percent")
+    if not any(len(amount) in dict(text.values(kind, at)) for kind in kinds for at in starts):
+        return None
+    if said_numbers(turn) or not is_sound(
+        chain := turn.reading.amended(last[-1], amount, turn.setting)
+    ):
+        return None
+    if word_class("further") & set(words):
+        return decide(turn, chain, starts=True)
+    was_exact = any(getattr(value, "unit", "") != "step" for value in _amounts(last[-1]))
+    if was_exact and words[0] != "make":
+        return None  # it could mean "instead" or "as well"
+    # It starts nothing, so that speech soon after the command is stitched on to it instead.
+    return replace(_redone(turn, len(last) - 1, chain[0]), starts=words[0] == "make")
 
 
 def supersedes(turn: Turn, chain: Chain) -> bool:
     """Tell whether "no, delete the sphere" takes the place of the last command."""
     last = turn.state.last
-    return (
-        "correcting" in turn.text.tone
-        and turn.continues
-        and turn.state.question is None
-        and bool(last)
-        and last[-1].verb is chain[0].verb
-        and not word_class("further") & set(turn.words)
-    )
+    if not last or not turn.continues or turn.state.question:
+        return False
+    if "instead" in turn.words and "of" not in turn.words[turn.words.index("instead") :]:
+        return last[-1].verb is chain[0].verb or last[-1].ids("targets") == chain[0].ids("targets")
+    is_same = last[-1].verb is chain[0].verb and not word_class("further") & set(turn.words)
+    return is_same and "correcting" in turn.text.tone
 
 
 def _lost_its_thing(turn: Turn, chain: Chain) -> bool:
@@ -142,17 +143,23 @@ def _lost_its_thing(turn: Turn, chain: Chain) -> bool:
 
 
 def wants_it_back(turn: Turn, chain: Chain) -> bool:
-    """Tell whether "bring it back" follows a deletion, and so means undo."""
-    first = chain[0]
-    if len(chain) > 1 or first.verb.name != "unhide" or not _lost_its_thing(turn, chain):
+    """Tell whether "bring it back" follows a deletion or a move, and so means undo."""
+    first, last = chain[0], turn.state.last
+    words = first.parse.words
+    if len(chain) > 1 or not last or not last[-1].verb.edits or "targets" not in last[-1].things:
         return False
-    said = first.things["targets"].words
-    return not said or said[-1:] == turn.state.last[-1].things["targets"].words[-1:]
+    if first.verb.name != "unhide" and (words[0] not in ("put", "bring") or words[-1] != "back"):
+        return False
+    if _lost_its_thing(turn, chain):
+        said = first.things["targets"].words
+        return not said or said[-1:] == last[-1].things["targets"].words[-1:]
+    is_bare = [b.type for b in first.parse.bindings if b.type] == ["thing", "direction"]
+    return is_bare and first.ids("targets") == last[-1].ids("targets")
 
 
 def regrets_deleting(turn: Turn, chain: Chain) -> bool:
     """Tell whether "no, just hide it" follows a deletion."""
-    is_correction = "correcting" in turn.text.tone and _lost_its_thing(turn, chain)
+    is_correction = is_second_thought(turn) and _lost_its_thing(turn, chain)
     return is_correction and not chain[0].things["targets"].words
 
 

@@ -18,7 +18,23 @@ def why_overheard(turn: Turn, chain: Chain) -> str:
         return "That sounded like talk, not a command. Begin with the verb."
     if chain[0].parse.follow_up and not turn.continues and not state.question:
         return "That has no verb, and follows no command."
+    if reason := _about_wording(chain[0], turn):
+        return reason
     return next(filter(None, (_about_things(c) or _about_names(c, turn) for c in chain)), "")
+
+
+def _about_wording(clause: Clause, turn: Turn) -> str:
+    parse, verb = clause.parse, clause.verb
+    if "indirect" in parse.tone and verb.name == "sleep":
+        return "That sounded like talk. Say just 'go to sleep'."
+    if not parse.follow_up and any(b.type == "thing" and not b.start for b in parse.bindings):
+        return "That sounded like a remark. Begin with the verb."
+    if verb.edits and parse.words[0] in word_class("idiomatic") and not turn.continues:
+        return "That sounded like a figure of speech. Begin with a plain verb, such as 'add'."
+    if len(parse.words) == 1 and parse.words[0] in word_class("interjections"):
+        if not turn.continues or (verb.edits and turn.setting.previous != verb.name):
+            return f"Alone, '{parse.words[0]}' is too often just talk. Say a little more."
+    return ""
 
 
 def _edits(chain: Chain) -> bool:
@@ -47,7 +63,16 @@ def _about_things(clause: Clause) -> str:
     return ""
 
 
-_INDEFINITE = (("a",), ("an",), ("some",), ("something",), ("anything",), ("any",), ("one",))
+_INDEFINITE = (
+    ("a",),
+    ("an",),
+    ("some",),
+    ("something",),
+    ("anything",),
+    ("any",),
+    ("one",),
+    ("my",),
+)
 
 
 def _about_names(clause: Clause, turn: Turn) -> str:
@@ -55,7 +80,10 @@ def _about_names(clause: Clause, turn: Turn) -> str:
     parse = clause.parse
     for name, words in parse.spans("text").items():
         if name == "menu":
-            if not parse.values.get("explicit") and not word_class("menus").issuperset(words):
+            is_known = word_class("menus").issuperset(words) and words[0] not in word_class(
+                "no_names"
+            )
+            if not is_known and not parse.values.get("explicit"):
                 return "That is in no menu of Blender's. For an add-on's, say 'run operator …'."
         elif name == "name" and (
             words[0] in word_class("no_names")

@@ -139,6 +139,8 @@ def _doubt(chain: Chain, scene: Scene) -> str:
         what, most = describe(clause, scene), clause.verb.confirm_over
         if clause.skipped:
             return f"I could not use '{' '.join(clause.skipped)}'. {what} anyway?"
+        if "musing" in clause.parse.tone:
+            return f"{what} now?"
         if any(thing.by_looks for thing in clause.things.values()):
             return f"I went by looks, not by name. {what}?"
         if most is not None and len(clause.ids("targets")) > most:

@@ -6,7 +6,7 @@ from ...lexicon.verbs import load_grammar
 from ..commands.clauses import Clause, ground
 from ..commands.matcher import Binding, Parse
 from ..commands.reading import Chain, Retracted, begins_with_verb, fit_of, has_object, is_sound
-from ..commands.words import Words, word_class
+from ..commands.words import Words, is_description, word_class
 from . import answers, corrections
 from .controls import CONTROLS, undo
 from .outcome import Outcome
@@ -63,10 +63,12 @@ def _awake(turn: Turn) -> Outcome:
         and (outcome := answers.by_description(turn, choice))
     ):
         return outcome
-    if "correcting" in turn.text.tone and not is_control and not state.question:
-        restates = has_verb and turn.text.core[:1] != ("make",)
+    if corrections.is_second_thought(turn) and not is_control and not state.question:
+        restates = has_verb and turn.text.core[:2] != ("make", "that")
         if not restates and (outcome := corrections.amendment(turn)):
             return outcome
+    if not is_sound(chain) and not state.question and (outcome := corrections.bare_amount(turn)):
+        return outcome
     if state.unfinished and not has_verb and not turn.open_mic:
         whole = turn.reading.read(state.unfinished + turn.text.core, turn.setting)
         chain = whole if is_sound(whole) else chain
@@ -84,7 +86,8 @@ def _commanded(turn: Turn, chain: Chain) -> Outcome:
     first, rest = chain[0], chain[1:]
     if first.verb.name in CONTROLS and not rest and not first.negated:
         return CONTROLS[first.verb.name](turn, first)
-    if first.verb.name == "undo" and rest and turn.state.last and first.values.get("times", 1) == 1:
+    undoes = first.verb.name == "undo" or (first.verb.name == "cancel" and "back" in first.values)
+    if undoes and rest and turn.state.last and first.values.get("times", 1) == 1:
         return decide(turn, corrections.restored(turn, rest), replaces=True, starts=True)
     if corrections.wants_it_back(turn, chain):
         return undo(turn)
@@ -131,7 +134,7 @@ def _as_selection(turn: Turn) -> Chain:
         "scene_setting", len(text.words) - len(words)
     ):
         clause = _selecting(turn, words, False)
-    elif not turn.open_mic and answers.is_description(words) and not has_object(words):
+    elif not turn.open_mic and is_description(words) and not has_object(words):
         clause = _selecting(turn, words, True)
     else:
         return ()

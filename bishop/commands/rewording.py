@@ -1,0 +1,74 @@
+"""Plainer wordings of an utterance, to try when it does not read as it stands."""
+
+from collections.abc import Iterator
+
+from ...lexicon.verbs import load_grammar
+from .matcher import Matcher, leading_words
+from .words import Words, word_class
+
+_BEFORE_A_GERUND = ("mind", "about", "try", "by")
+_CONTRASTED = ("colour", "direction", "length", "angle")
+
+
+def _without_padding(text: Matcher) -> Words:
+    start = max(text.openings)
+    rest = (word for word in text.words[start:] if word not in word_class("padding"))
+    return (*text.words[:start], *rest)
+
+
+def _without_gerund(text: Matcher) -> Words:
+    """Turn "would you mind hiding it" into "would you mind hide it"."""
+    words, at = text.words, max(text.openings)
+    if at and words[at - 1] in _BEFORE_A_GERUND and text.word(at).endswith("ing"):
+        stem = words[at][:-3]
+        for verb in (stem, f"{stem}e", stem[:-1]):
+            if verb in leading_words():
+                return (*words[:at], verb, *words[at + 1 :])
+    return words
+
+
+def _without_contrast(text: Matcher) -> Words:
+    """Turn "make it red, not blue" into "make it red"."""
+    for at in range(max(text.openings) + 2, len(text.words)):
+        for kind in _CONTRASTED if text.words[at] == "not" else ():
+            follows_its_like = any(end == at for s in range(at) for end, _ in text.values(kind, s))
+            if follows_its_like and (ends := [end for end, _ in text.values(kind, at + 1)]):
+                return text.words[:at] + text.words[max(ends) :]
+    return text.words
+
+
+def _as_orders(text: Matcher) -> Iterator[Words]:
+    """Turn a wish, such as "could the sofa be red", into the orders that it may stand for."""
+    for pattern, orders in load_grammar().wishes:
+        for start in text.openings:
+            for end, bindings in text.match(pattern, start):
+                if end == text.closings[0] and "negated" not in text.openings[start]:
+                    parts = {f"{{{b.name}}}": text.words[b.start : b.end] for b in bindings}
+                    for order in orders:
+                        said = (word for item in order.split() for word in parts.get(item, [item]))
+                        yield ("maybe", *said)  # which marks it as no direct order
+
+
+def rewordings(text: Matcher) -> Iterator[Words]:
+    """Yield other wordings with the same meaning."""
+    plainer = text
+    for step in (_without_gerund, _without_contrast, _without_padding):
+        if (words := step(plainer)) != plainer.words:
+            plainer = Matcher(words)
+            yield words
+    yield from _as_orders(plainer)
+
+
+def topics(text: Matcher) -> Iterator[tuple[Words, Words]]:
+    """Yield (description, command) for words such as "the lamp is in the way, hide it"."""
+    words = text.words
+    starts = {end for start in text.openings for end in (start, *text.ends("topic", start))}
+    for start in sorted(at for at in starts if text.word(at) in word_class("determiners")):
+        for cut in range(start + 2, len(words) - 1):
+            if words[cut] in leading_words() and {"it", "them"} & set(words[cut + 1 : cut + 4]):
+                remarks = (at for at in range(start + 2, cut) if words[at] in word_class("copulas"))
+                end = next(remarks, None) or Matcher(words[:cut]).closings[0]
+                first = max(Matcher(words[end:cut]).openings) == cut - end
+                if end > start and (first or not word_class("hedges") & set(words[end:cut])):
+                    yield words[start:end], ("maybe", *words[cut:])
+                return
