@@ -42,7 +42,7 @@ SHAPES = {
     "torus": _torus,
     "plane": lambda mesh: bmesh.ops.create_grid(mesh, x_segments=1, y_segments=1, size=1),
     "circle": lambda mesh: bmesh.ops.create_circle(mesh, cap_ends=True, segments=24, radius=1),
-    "monkey": bmesh.ops.create_monkey,
+    "monkey": lambda mesh: bmesh.ops.create_monkey(mesh),
 }
 
 
