@@ -40,7 +40,7 @@ def cones(window):
     start = len(window.log())
     yield window
     window.run("addon('blender_addon.listening').stop()")
-    prefer(window, push_to_talk=False, address="")
+    prefer(window, push_to_talk=False, address="", recogniser="moonshine")
     assert "Traceback" not in window.log()[start:]  # as from a panel that failed to draw
 
 
@@ -164,25 +164,26 @@ def test_the_keys_are_free_in_blenders_keymap(window):
     assert sorted(taken) == ["bishop.listen", "bishop.say", "bishop.talk"]
 
 
-def test_the_preferences_draw(cones, tmp_path):
-    cones.run("area = bpy.context.area; area.type = 'PREFERENCES'")
-    try:
-        cones.run("""
-            drawn = []
-            chosen = addon("blender_addon.ui.preferences").preferences()
-            type(chosen)._draw_keys, keys = (
-                lambda self, layout: drawn.append(keys(self, layout)), type(chosen)._draw_keys
-            )
-            chosen.recogniser = "vosk"
-            bpy.context.preferences.active_section = "ADDONS"
-            bpy.context.window_manager.addon_search = "Bishop"
-            import addon_utils; addon_utils.modules()
-            bpy.ops.preferences.addon_expand(module=chosen.bl_idname)
-            area.tag_redraw()
-        """)
+def test_the_preferences_draw_and_test_the_microphone(cones):
+    cones.run("""
+        preferences, drawn = addon("blender_addon.ui.preferences"), []
+        key = preferences.binding  # the keys are drawn last
+        preferences.binding = lambda operator: drawn.append(operator) or key(operator)
+    """)
+    with cones.preferences():
         cones.wait("drawn")
-    finally:
-        cones.run("chosen.recogniser = 'moonshine'; area.type = 'VIEW_3D'")
+        prefer(cones, recogniser="vosk")
+        cones.run("drawn.clear()")
+        cones.run("bpy.ops.bishop.test_microphone()")
+        assert "model" in cones.wait("addon('blender_addon.listening').status.message")
+        cones.wait("drawn")
+        prefer(cones, recogniser="moonshine")
+        cones.run("bpy.ops.bishop.test_microphone()")
+        cones.wait_for_state("listening")
+        cones.play(RECORDING, wait=False)
+        cones.wait("'green' in addon('blender_addon.listening').status.words")
+        cones.wait_for_state("off")
+    assert cones.run(SELECTED) == []
 
 
 def test_disabling_twenty_times_while_listening_leaves_nothing(cones):

@@ -12,7 +12,7 @@ import subprocess
 import tempfile
 import textwrap
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from bishop_voice.cli.install import target_of
@@ -25,7 +25,7 @@ import bpy
 preferences = bpy.context.preferences
 preferences.view.show_splash = False
 preferences.view.smooth_view = 0
-preferences.system.viewport_aa = "FXAA"
+preferences.system.viewport_aa = "OFF"
 preferences.system.audio_device = "None"
 bpy.ops.wm.save_userpref()
 """
@@ -198,6 +198,27 @@ class Window:
             sidebar.active_panel_category == "Bishop"
         """
         self.wait(choose)
+
+    @contextmanager
+    def preferences(self):
+        """Show Bishop's preferences in place of the 3D view."""
+        self.run("""
+            swapped = bpy.context.area
+            swapped.type = "PREFERENCES"
+            bpy.context.preferences.active_section = "ADDONS"
+            bpy.context.window_manager.addon_search = "Bishop"
+        """)
+        self.run("None")  # its first drawing lists the add-ons afresh
+        self.run("""
+            import addon_utils
+            for module in addon_utils.modules(refresh=False):
+                addon_utils.module_bl_info(module)["show_expanded"] = True
+            swapped.tag_redraw()
+        """)
+        try:
+            yield
+        finally:
+            self.run("swapped.type = 'VIEW_3D'")
 
     def _start_screen(self):
         reading, writing = os.pipe()
