@@ -226,6 +226,11 @@ class Grounder:
         terms.sort(key=_turn)
         kind = membership(concept.score.max(axis=0, keepdims=True))
         rivals = Rivals(concept.referents, kind, kind, wanted, phrase.terms, phrase.noun)
+        if kind.sum() < 1.5 and phrase.noun:
+            needless = sum(term.late for term in terms)
+            concept = replace(
+                concept, score=concept.score * self.p["relation.needless"] ** needless
+            )
         scope = next((t for t in terms if t.composer == "of" and t.grounds[0].many), None)
         if scope is None or scope.negated or len(scope.grounds) > 1 or phrase.group:
             return self._in_turn(concept, terms, rivals, phrase)

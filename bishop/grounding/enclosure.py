@@ -102,8 +102,9 @@ def among(term: Term, rivals: Rivals, s: Situation) -> Verdict:
 def between(term: Term, rivals: Rivals, s: Situation) -> Verdict:
     """Between two landmarks, or two of one kind. With more, it is being among them."""
     phrases = term.grounds
-    if len(phrases) == 1 and not phrases[0].many:
-        return in_senses("next to", term, rivals, phrases[0], s)
+    if len(phrases) == 1 and not phrases[0].many and not term.where:  # its other side is missing
+        score, fit, links = in_senses("next to", term, rivals, phrases[0], s)
+        return Verdict(0.05 * score, 0.4 * fit, links)
     if len(phrases) == 1 and phrases[0].group and phrases[0].plural:  # "between the two pairs"
         grounds = [s.referents(phrases[0], rivals.noun)] * 2
     elif len(phrases) > 2 or (len(phrases) == 1 and (phrases[0].count > 2 or phrases[0].size > 2)):

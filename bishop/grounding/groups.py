@@ -113,8 +113,10 @@ def stacks(things: Referents) -> tuple[list[Ints], Floats]:
     )
     over = (offset[..., :2] < 0.6 * both[..., :2]).all(axis=2)
     meets = (offset[..., 2] < 1.35 * both[..., 2]) & (offset[..., 2] > 0.35 * both[..., 2])
-    found = _components(len(things), _edges(np.where(over & meets, 1.0, np.inf), near))
-    return [np.array(members) for members, _, _ in found], np.ones(len(found))
+    alike = np.abs(np.log(things.girth[:, None] / things.girth[near])) < np.log(3)
+    found = _components(len(things), _edges(np.where(over & meets & alike, 1.0, np.inf), near))
+    sets = [np.array(members) for members, _, _ in found]
+    return sets, np.array([1.0 if len(members) > 2 else 0.45 for members in sets])
 
 
 def lines(things: Referents, weight: Floats, size: int, s: Situation) -> tuple[list[Ints], Floats]:
@@ -128,6 +130,7 @@ def lines(things: Referents, weight: Floats, size: int, s: Situation) -> tuple[l
     along = np.einsum("ski,si->sk", offset, way)
     off = length(offset - along[..., None] * way[:, None])
     on_line = off < 0.3 * girth[first, None] + 0.1 * np.abs(along)
+    on_line &= np.abs(way[:, 2:]) < 0.3  # else it is a stack, or an accident of the view
     found: dict[tuple[int, ...], float] = {}
     for seed in np.flatnonzero(on_line.sum(axis=1) >= (size or min(3, len(kept)))).tolist():
         members = sorted(np.flatnonzero(on_line[seed]).tolist(), key=along[seed].__getitem__)
@@ -243,8 +246,9 @@ def described(members: Concept, phrase: Phrase, s: Situation) -> Concept:
     concept = grouped(members, kept, sets, merit, np.minimum(1.6 * merit**0.4, 1))
     if len(concept):
         concept.score = concept.score * likeness(concept.referents, s)
-        if phrase.size and phrase.group == "cluster":  # of equal counts, the tightest stands out
-            spread = length(concept.referents.size) / concept.referents.girth + TINY
+        if phrase.group == "row" or (phrase.size and phrase.group == "cluster"):
+            found = concept.referents  # the tightest stands out
+            spread = length(found.size) / found.girth / found.counts + TINY
             concept.score *= (spread.min() / spread) ** s.p["group.tightest"]
         concept.score /= np.sqrt(concept.score.max()) + TINY
     if concept.fit.max(initial=0) < 0.17:

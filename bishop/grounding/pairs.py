@@ -93,6 +93,12 @@ class Pairs:
         return np.abs(self.offset) - reach
 
     @cached_property
+    def least_reach(self) -> Floats:
+        """Half the extent of whichever is the smaller along each of the world's axes."""
+        own, other = (side.high - side.centre for side in (self.figures, self.grounds))
+        return np.minimum(own[:, None], other[self.index])
+
+    @cached_property
     def gap(self) -> Floats:
         """The distance between their boxes: the better of two lower bounds."""
         figures, grounds = self.figures, self.grounds

@@ -115,6 +115,8 @@ def _place(term: Term, rivals: Rivals, phrase: Phrase, s: Situation) -> Verdict:
     if not len(ground):
         return nothing(term, rivals, ground)
     where = term.where or "either"
+    if where == "outside" and term.value in (("top",), ("bottom",)):  # "top of the stack"
+        where = "at"
     ways = []
     if not term.inverse and term.frame != "own":
         prior = 1.0 if term.value == ("middle",) else s.p[f"place.{where}.inside"]

@@ -8,7 +8,18 @@ import numpy as np
 
 from ..arrays import Floats
 from ..language.meaning import Phrase, Term
-from .concept import TINY, Concept, Link, Referents, Rivals, Verdict, membership, relative, sigmoid
+from .concept import (
+    TINY,
+    Concept,
+    Link,
+    Referents,
+    Rivals,
+    Verdict,
+    length,
+    membership,
+    relative,
+    sigmoid,
+)
 from .measures import PLACES, places, position, quantity
 from .pairs import Pairs
 from .senses import SENSES, Judgement, closeness, projective
@@ -20,6 +31,7 @@ DIRECTIONS = {
     ("front",): "in front of",
     ("back",): "behind",
 }
+_VERTICAL = ("above", "over", "below", "under", "on top of")
 _LOCATIVE = ("on", "in")
 
 
@@ -83,6 +95,10 @@ def _learned(sense: str, term: Term, rivals: Rivals, phrase: Phrase, s: Situatio
             sense, figures.scene, *(sides[::-1] if term.inverse else sides)
         )
     liked = np.sqrt(closeness(term, pairs, s)) * (0.5 + 0.5 * fit)
+    if sense in _VERTICAL:
+        aside = length(np.maximum(pairs.apart[..., :2] + pairs.least_reach[..., :2], 0))
+        liked *= np.sqrt(closeness(term, pairs, s))
+        liked *= np.exp(-s.p["relation.plumb"] * aside / pairs.unit)
     verdict = best_ground(term, (fit[None], liked[None]), pairs, ground, rivals.wanted, sense)
     if phrase.count > 1 and sense not in _LOCATIVE or (phrase.count > 1 and term.inverse):
         held = (fit * membership(ground.score)[:, pairs.index]).sum(axis=2)
@@ -93,8 +109,13 @@ def _learned(sense: str, term: Term, rivals: Rivals, phrase: Phrase, s: Situatio
     return Verdict(*(figures.reduce(np.maximum, values, 1) for values in verdict[:2]))
 
 
+def _is_learned(sense: str, term: Term, phrase: Phrase, s: Situation) -> bool:
+    """Tell whether lessons decide. They are about two things, in the viewer's frame."""
+    return sense in s.learned.phrases() and not (phrase.many or term.frame or s.frame)
+
+
 def _sense(sense: str, term: Term, rivals: Rivals, phrase: Phrase, s: Situation) -> Verdict:
-    if sense in s.learned.phrases() or sense not in SENSES:
+    if _is_learned(sense, term, phrase, s) or sense not in SENSES:
         return _learned(sense, term, rivals, phrase, s)
     ground = s.referents(phrase, rivals.noun)
     if not len(ground):
@@ -137,7 +158,7 @@ def beyond(term: Term, rivals: Rivals, phrase: Phrase, s: Situation) -> Verdict:
     """Judge a direction from one landmark: "to the left of", "north-east of"."""
     words = frames_for(term, s)[1]
     named = DIRECTIONS.get(term.value, "")
-    if named in s.learned.phrases():
+    if _is_learned(named, term, phrase, s):
         return _learned(named, term, rivals, phrase, s)
     ground = s.referents(phrase, rivals.noun)
     if not len(ground):

@@ -123,7 +123,8 @@ def next_to(term: Term, pairs: Pairs, s: Situation) -> Judgement:
 def far_from(term: Term, pairs: Pairs, s: Situation) -> Judgement:
     """The opposite of "near", and the farther the better."""
     gap = distance(pairs, s)
-    return 1 - near(term, pairs, s)[0], ((gap / (gap.max(initial=0) + TINY)) ** 2)[None]
+    liked = ((gap / (gap.max(initial=0) + TINY)) ** 2)[None]
+    return np.maximum(1 - near(term, pairs, s)[0], liked * np.minimum(gap, 0.9)), liked
 
 
 def opposite(term: Term, pairs: Pairs, s: Situation) -> Judgement:

@@ -62,11 +62,12 @@ class Stage:
 
     @cached_property
     def floors(self) -> Ints:
-        """The wide, flat things that most others stand on, whatever they are called."""
+        """The wide things that most others stand on, whatever they are called."""
         scene, rows = self.scene, np.flatnonzero(self.things)
         reach = scene.reach[rows]
         area = reach[:, 0] * reach[:, 1]
         flat = reach[:, 2] < 0.2 * reach[:, :2].min(axis=1)
+        flat |= area > 25 * np.median(area) if len(area) else flat  # a table, legs and all
         found = []
         for at in np.flatnonzero(flat & (area > 0.3 * area.max(initial=0)))[:4]:
             row, centre = rows[at], scene.centre[rows]

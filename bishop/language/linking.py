@@ -9,7 +9,7 @@ import math
 from collections.abc import Iterable, Iterator
 from heapq import nsmallest
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...lexicon.loader import Lexicon, Parameters
 from .building import Builder
@@ -31,6 +31,10 @@ _STRENGTH = {"": 0, "comma": 1, "and": 2, "that": 3, "is": 3, "stop": 4, "it": 5
 _SKIP, _LOSE, _HALF, _PHRASE = 1.3, 3.5, 1.5, 0.15
 _STRANDED = 3.0  # the cost, in the lexicon, of a preposition with no landmark: "the one behind"
 _OPPOSITES = ({"left", "right"}, {"front", "back"}, {"top", "bottom"})
+_WITHIN_A_GROUP: dict[tuple[str, ...], dict[str, Any]] = {
+    ("in",): {"composer": "of", "value": ()},
+    ("on top of",): {"composer": "place", "value": ("top",), "where": "either"},
+}
 PENDING = -1
 
 
@@ -41,6 +45,7 @@ class Step(NamedTuple):
     edge: Edge
     host: int  # the start of the edge that holds the noun phrase it attaches to
     note: str = ""  # a mention's cue, or "not" for a negated modifier
+    link: str = ""  # the word that joins a modifier
 
 
 class State(NamedTuple):
@@ -186,7 +191,13 @@ class Linker:
             return
         if state.link in ("and", "comma") and not state.cue:
             for depth, (host, open_) in enumerate(frontier):
-                place = "target" if depth == 0 else "between" if open_ else "landmark"
+                place = (
+                    ("far" if len(frontier) > 1 else "target")
+                    if depth == 0
+                    else "between"
+                    if open_
+                    else "landmark"
+                )
                 opened = (*frontier[:depth], own) if depth else (own,)
                 yield opened, Step("join", edge, host), f"join.{state.link}.{place}", state.pending
         copular = state.link in ("that", "is", "it")
@@ -204,7 +215,7 @@ class Linker:
             return  # "to the left right above the box"
         own: tuple[tuple[int, bool], ...] = ()
         if term.grounds and not self._is_closed(term):
-            own = ((edge.start, term.composer == "between" and not term.grounds[0].many),)
+            own = ((edge.start, self._lacks_a_side(term)),)
         link = term.link or state.link or "none"
         if link in ("none", "that") and state.steps and self._is_partitive(state.steps[-1]):
             link = "of"
@@ -217,15 +228,23 @@ class Linker:
                 continue
             yield (
                 (*hosts[: depth + 1], *own),
-                Step("modify", edge, host, note),
+                Step("modify", edge, host, note, link),
                 choice,
                 state.pending,
             )
         if term.inverse or (term.composer == "order" and self._precedes(edge, "OF")):
             return
+        if any(
+            e.entry.category == "NP" and e.end > edge.end for e in self.chart.starting[edge.start]
+        ):
+            return  # "blue" of "blue block"
         if not hosts or link == "stop" or state.cue or state.pending:
             choice = f"attach.{link}.far" if hosts and state.pending else ""
             yield own, Step("modify", edge, PENDING, note), choice, True
+
+    @staticmethod
+    def _lacks_a_side(term: Term) -> bool:
+        return term.composer == "between" and not term.grounds[0].many and not term.where
 
     def _precedes(self, edge: Edge, category: str) -> bool:
         return any(token.is_a(category) for token in self.chart.tokens[edge.end : edge.end + 1])
@@ -265,7 +284,7 @@ class Linker:
         terms: dict[int, list[Term]] = {}
         joined: dict[int, list[Phrase]] = {}
         mentions: list[Mention] = []
-        for kind, edge, host, note in reversed(steps):
+        for kind, edge, host, note, link in reversed(steps):
             if kind == "lose":
                 continue
             late, plus = terms.pop(edge.start, [])[::-1], joined.pop(edge.start, [])[::-1]
@@ -278,8 +297,10 @@ class Linker:
                 )
                 negated, said = term.negated != bool(note), f"{note} {term.said}".strip()
                 term = term._replace(grounds=grounds, late=True, negated=negated, said=said)
-                if term.value == ("in",) and grounds and grounds[0].group and not term.inverse:
-                    term = term._replace(composer="of", value=())
+                if link in ("and", "comma") and grounds and grounds[0].pronoun == "it":
+                    term = term._replace(link="again")
+                if grounds and grounds[0].group and not term.inverse:
+                    term = term._replace(**_WITHIN_A_GROUP.get(term.value, {}))
                 if host != PENDING:
                     terms.setdefault(host, []).append(term)
                 elif mentions and term.composer == "of" and grounds[0].many:

@@ -92,7 +92,12 @@ class Lookup:
         return self._without_unknowns(tokens, doubtful)
 
     def _described(self, text: str) -> list[str]:
-        """Return "small table next to a bed" for "nightstand", where the names say only "table"."""
+        """Return "small table next to a bed" for "nightstand", where the names say only "table".
+
+        Likewise "red ones" for "reds".
+        """
+        if text.endswith("s") and text[:-1] in self.lexicon.palette.basic and not self._known(text):
+            return [text[:-1], "ones"]
         noun, plural = self.lexicon.nouns.forms.get(text, ("", False))
         if noun not in self.lexicon.nouns.described or self.names.answers(noun):
             return []
@@ -108,6 +113,8 @@ class Lookup:
         result, doubtful = list(words), []
         taught = {word for phrase in self.taught for word in phrase}
         for at, word in enumerate(words):
+            if word[:-1] in self.lexicon.palette.basic and word.endswith("s"):
+                continue
             if word in taught or self._known(word) or any(integers(words, at)):
                 continue
             if guess := correct(word, lambda w: (w,) in self.lexicon.phrases or self.names.has(w)):

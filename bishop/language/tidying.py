@@ -135,6 +135,9 @@ def tidy(phrase: Phrase, stages: Collection[str]) -> Phrase | None:
         ]
         if None in grounds:
             return None
+        earlier = [other.grounds for other in terms if other.grounds]
+        if term.link == "again" and earlier:  # "behind the sofa, and close to it"
+            grounds = list(earlier[-1])
         term = term._replace(grounds=tuple(filter(None, grounds)), also=())  # noqa: PLW2901
         terms.append(term)
     for old, new in zip(phrase.terms, list(terms), strict=True):

@@ -60,7 +60,7 @@ def test_the_other_one_leaves_out_the_last():
 def test_a_removed_thing_still_serves_as_a_landmark():
     scene = stage([cone for cone in CONES if cone["name"] != "G2"])
     gone = {"last": (99,), "gone": np.array([-6, -4, 0.5])}
-    assert answer("the cone behind that one", scene, **gone) == {"G4"}
+    assert answer("the green cone to the right of that one", scene, **gone) == {"G5"}
     assert answer("it", scene, **gone) == {"none"}
 
 
