@@ -9,7 +9,7 @@ from ..settings import PACKAGE
 from . import account
 from .keymap import key_name
 from .preferences import preferences
-from .widgets import microphone_state, paragraph
+from .widgets import fault, meter, paragraph
 from .wording import ICONS, STAGES, listed, quoted
 
 HISTORY_ROWS = 8
@@ -42,7 +42,8 @@ class BISHOP_PT_main(_Sidebar, bpy.types.Panel):
         row.scale_y = 1.5
         text = f"{label}  ({key})" if key else label
         row.operator("bishop.listen", text=text, icon=_microphone_icon(), depress=on)
-        microphone_state(layout)
+        meter(layout)
+        fault(layout)
         layout.prop(context.window_manager, "bishop_command", text="", placeholder="Type a command")
         last = account.last()
         if last is None:

@@ -6,7 +6,7 @@ from .. import listening
 from ..settings import PACKAGE, home
 from .keymap import binding
 from .timers import forget, later
-from .widgets import microphone_state, paragraph
+from .widgets import fault, meter, paragraph
 
 
 def preferences() -> "BishopPreferences | None":
@@ -126,9 +126,9 @@ class BishopPreferences(bpy.types.AddonPreferences):
         layout.use_property_split = True
         layout.use_property_decorate = False
         for title, icon, draw in (
-            ("Hearing", "SPEAKER", self._draw_hearing),
-            ("Talking", "OUTLINER_OB_FONT", self._draw_talking),
-            ("Keys", "EVENT_F8", self._draw_keys),
+            ("Hearing", "OUTLINER_OB_SPEAKER", self._draw_hearing),
+            ("Talking", "USER", self._draw_talking),
+            ("Keys", "EVENT_SPACEKEY", self._draw_keys),
         ):
             box = layout.box()
             box.label(text=title, icon=icon)
@@ -136,16 +136,21 @@ class BishopPreferences(bpy.types.AddonPreferences):
         paragraph(layout, f"What you teach Bishop is kept in {home()}", dim=True)
 
     def _draw_hearing(self, layout: bpy.types.UILayout) -> None:
+        listening.microphones()  # begins the search, so that the list is there when opened
         row = layout.row(align=True)
         row.prop(self, "microphone", placeholder="System default")
         row.operator("bishop.find_microphones", text="", icon="FILE_REFRESH")
         layout.row().prop(self, "recogniser", expand=True)
         if self.recogniser == "vosk":
             layout.prop(self, "model", placeholder="A model's folder")
-            _beside(layout).operator("bishop.download_vosk", icon="IMPORT")
+            place = _beside(layout)
+            place.operator("bishop.download_vosk", icon="IMPORT")
+            if not bpy.app.online_access:
+                place.label(text="To download, allow online access under System.", icon="INFO")
         layout.separator()
         _beside(layout).operator("bishop.test_microphone", icon="PLAY")
-        microphone_state(layout)
+        meter(_beside(layout, "Input"))
+        fault(layout)
 
     def _draw_talking(self, layout: bpy.types.UILayout) -> None:
         layout.prop(self, "pause")

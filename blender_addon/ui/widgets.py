@@ -33,8 +33,8 @@ def paragraph(
         icon = icon if icon == "NONE" else "BLANK1"
 
 
-def microphone_state(layout: bpy.types.UILayout) -> None:
-    """Draw the input level under the state or the live words, and any fault with its remedy."""
+def meter(layout: bpy.types.UILayout) -> None:
+    """Draw the input level under the state or the live words, or else a download's progress."""
     status = listening.status
     if status.progress is not None:
         layout.progress(factor=status.progress, text=f"Downloading: {status.progress:.0%}")
@@ -44,8 +44,12 @@ def microphone_state(layout: bpy.types.UILayout) -> None:
         # Live words go in the meter, so that nothing below it jumps while the user speaks.
         words = status.words if len(status.words) <= _TAIL else "…" + status.words[-_TAIL:]
         row.progress(factor=status.level, text=words or state_text(), translate=False)
-    if status.message:
+
+
+def fault(layout: bpy.types.UILayout) -> None:
+    """Draw what is wrong with the microphone and what to do, if anything is."""
+    if message := listening.status.message:
         box = layout.box()
-        paragraph(box, status.message, icon="ERROR", indent=0.5)
+        paragraph(box, message, icon="ERROR", indent=0.5)
         if not listening.is_on():
             box.operator("bishop.dismiss_fault", text="Dismiss")
