@@ -47,6 +47,7 @@ class Nouns:
     stages: frozenset[str]
     backdrops: frozenset[str]
     defaults: frozenset[str]
+    facers: frozenset[str]
 
     def kin(self, noun: str) -> dict[str, Kinship]:
         """Return each noun that a thing may be called when someone says `noun`."""
@@ -84,7 +85,10 @@ def load_nouns(data: Mapping[str, Any], additions: Additions) -> Nouns:
     kinds = _Lists({word: _split(text) for word, text in data["kinds"].items()})
     kinds.update({word: kinds[word] + more for word, more in additions.kinds.items()})
     loosely = _Lists({word: _split(text) for word, text in data["loosely"].items()})
-    sets = [frozenset(_split(data[key])) for key in ("places", "stages", "backdrops", "defaults")]
+    sets = [
+        frozenset(_split(data[key]))
+        for key in ("places", "stages", "backdrops", "defaults", "facers")
+    ]
     known = {*same, *_split(data["others"])}.union(*sets) - {"everything", "object", "mesh"}
     for table in (kinds, loosely):
         known.update(table, *table.values())

@@ -35,6 +35,7 @@ COMPOSERS: dict[str, tuple[int, Composer]] = {
     "side": (COMPARE, ordering.side),
     "order": (EXTREME, ordering.order),
 }
+_OWN_SIDES = {"left", "right", "front", "back"}
 CROWD = 200  # in a larger class, things that hardly fit its colour are dropped to save time
 MATCHED_NOTHING = 0.17
 
@@ -231,14 +232,16 @@ class Grounder:
             concept = replace(
                 concept, score=concept.score * self.p["relation.needless"] ** needless
             )
-        scope = next((t for t in terms if t.composer == "of" and t.grounds[0].many), None)
+        scope = next((t for t in terms if t.composer == "of"), None)
         if scope is None or scope.negated or len(scope.grounds) > 1 or phrase.group:
             return self._in_turn(concept, terms, rivals, phrase)
         whole = scope.grounds[0]
         if not (whole.group or whole.count):
             first = self._applied(concept, scope, self._judge(scope, rivals), phrase)
             kind = membership(first.score.max(axis=0, keepdims=True))
-            rivals = replace(rivals, kind=kind, pool=kind, scoped=True)
+            rivals = replace(rivals, kind=kind, pool=kind, scoped=True, owner=self._owner(whole))
+            if rivals.owner >= 0 and any(set(t.value) & _OWN_SIDES for t in terms if not t.frame):
+                first.fit = first.fit * self.p["doubt.front"]
             return self._in_turn(first, [t for t in terms if t is not scope], rivals, phrase)
         ground, ways = self.referents(whole, phrase.noun), []
         for index in regions.likeliest(ground):
@@ -256,6 +259,14 @@ class Grounder:
         return self._applied(
             concept, scope, Verdict(score / concept.score.clip(1e-9), fit, links), phrase
         )
+
+    def _owner(self, whole: Phrase) -> int:
+        """Return the row of "the jeep" in "the front wheels of the jeep", which has its own front."""
+        nouns = self.lexicon.nouns
+        if whole.many or not any(set(whole.noun) & nouns.kin(word).keys() for word in nouns.facers):
+            return -1
+        ground = self.things(whole)
+        return int(ground.referents.rows[ground.weight.argmax()]) if len(ground) else -1
 
     def _in_turn(
         self, concept: Concept, terms: list[Term], rivals: Rivals, phrase: Phrase

@@ -160,4 +160,5 @@ class Rivals:
     wanted: int = 1  # how many are meant; 0 for a plural of no stated number
     siblings: tuple[Term, ...] = field(default=())  # all the terms of the phrase
     noun: tuple[str, ...] = ()
+    owner: int = -1  # the row whose own left and front they are judged by, if any
     scoped: bool = False  # they are the members of a group, which stands in for the scene

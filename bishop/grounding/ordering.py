@@ -51,6 +51,8 @@ def _stage_bounds(frames: Sequence[Frame], s: Situation) -> Floats:
 
 def _words(term: Term, rivals: Rivals, s: Situation) -> tuple[Sequence[Frame], tuple[str, ...]]:
     frames, words = frames_for(term, s)
+    if rivals.owner >= 0 and not term.frame and AXES.keys() >= set(term.value):
+        frames = (s.stage.own(rivals.owner),)
     if words in (("high",), ("low",)):  # of equals on one level, the highest is up the screen
         referents = rivals.referents
         tops = referents.high[rivals.kind[0] > 0.5, 2]
@@ -167,7 +169,7 @@ def side(term: Term, rivals: Rivals, s: Situation) -> Verdict:
     if term.value == ("middle",):
         return middle(term, rivals, s)
     p, measure = s.p, _measure(term, rivals, s)
-    least, most = _span(measure.values, rivals.kind)
+    least, most = _span(measure.values, rivals.kind if rivals.wanted else rivals.pool)
     along = (measure.values - least) / np.maximum(most - least, measure.contrast)
     limit = 0.36 if term.degree == "far" and term.late else 0.5
     score = fit = sigmoid((limit - along) / p["side.soft"])
@@ -176,6 +178,10 @@ def side(term: Term, rivals: Rivals, s: Situation) -> Verdict:
         region = sigmoid((limit - measure.values) / p["side.soft"])
         score = p["side.scene"] * region + max(1 - p["side.scene"], 0) * score
         contrasted = most - least > measure.contrast / 2
+        if not rivals.wanted:  # of those that the scene's half holds, drop the clear other half
+            score = np.maximum(
+                region * np.maximum(fit, 1 - (most - least > 0.35)), fit * contrasted
+            )
         fit = np.maximum(np.maximum(region, fit * contrasted), 0.5 * fit * (measure.values < 0.7))
     if rivals.wanted:
         rank = soft_rank(measure, rivals.pool)

@@ -26,7 +26,7 @@ def colour(term: Term, rivals: Rivals, s: Situation) -> Verdict:
     for other in s.lexicon.palette.basic if hues else ():
         if other not in hues and naming.has(other):  # a name settles a colour that could be either
             also = colour_fit((other,), s.stage.scene.rgb[rows], s.lexicon.palette, s.p)[1] > 0.6
-            score = np.where(naming.holding(other)[rows] & also, 0.25 * score, score)
+            score = np.where(naming.holding(other)[rows] & also, 0.01 * score, score)
     for word in term.value:
         if word not in SHADES and naming.has(word):
             named = naming.holding(word)[rows]

@@ -134,6 +134,15 @@ class Stage:
         view = View.looking(np.zeros(3), north if north.any() else [0, 1, 0])
         return Frame(view, view.level_axes)
 
+    def own(self, row: int) -> Frame:
+        """Return a thing's own frame. It faces its own -Y, so its right is its -X."""
+        axes = self.scene.axes[row]
+        upright = abs(axes[1, 2]) < 0.7  # else it was imported, and lies on its own Y
+        view = View.looking(
+            self.scene.centre[row], self.scene.centre[row] + (axes[1] if upright else -axes[2])
+        )
+        return Frame(view, view.level_axes * [[-1], [1], [1]])
+
     def bounds(self, frame: Frame) -> Floats:
         """Return the least and the greatest place of the cast in a frame."""
         if frame not in self._bounds:
