@@ -4,7 +4,6 @@ import random
 import sys
 
 import numpy as np
-
 from bishop_voice.bishop.learning.growing import grow_word
 from bishop_voice.bishop.learning.primitives import Pairs, answers_in
 from bishop_voice.tests.learning.places import PLACES, placed

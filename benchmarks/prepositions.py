@@ -9,8 +9,6 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
-from tqdm import tqdm
-
 from bishop_voice.bishop.arrays import Floats
 from bishop_voice.bishop.learning import hollows
 from bishop_voice.bishop.learning.agreement import kappa
@@ -18,6 +16,7 @@ from bishop_voice.bishop.learning.growing import grow_word
 from bishop_voice.bishop.learning.primitives import FOX, NAMES, answers_in
 from bishop_voice.bishop.learning.shipping import Judged, grow_shipped, read_judged
 from bishop_voice.bishop.learning.trees import Growth, grow
+from tqdm import tqdm
 
 SIZES = (2, 4, 6, 10, 20, 30, 50)
 DRAWS = 30

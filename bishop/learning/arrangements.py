@@ -214,6 +214,7 @@ def _sheltered(u: Draw) -> Arrangement:
     return Arrangement(figure, ground, _fits("under, below 0.85"), _fits("over 0.9, above 0.85"))
 
 
+_FLOOR = Box((20.0, 20.0, 0.1), (0.0, 0.0, -0.1))
 _KINDS = (
     *(_stacked, _on_surface, _piled, _hovering, _higher_aside, _higher_aside, _side_by_side),
     *(_by_wall, _hung, _on_ceiling, _contained, _embedded, _shelved, _seated, _sheltered),
@@ -245,7 +246,7 @@ def gallery(rounds: int, seed: int = 0) -> Gallery:
     """Return `rounds` of each kind of arrangement, each turned its own way."""
     draw = random.Random(seed).uniform
     made = [kind(draw) for _ in range(rounds) for kind in _KINDS]
-    groups = [(one.figure, one.ground, *one.others) for one in made]
+    groups = [(one.figure, one.ground, *one.others, _FLOOR) for one in made]
     boxes = [box for group in groups for box in group]
     group = np.repeat(np.arange(len(made)), [len(group) for group in groups])
     first = np.searchsorted(group, np.arange(len(made)))

@@ -12,6 +12,7 @@ from .meshes import gap, mesh_of
 from .overlaps import overlaps
 
 REACH = 0.22  # in units: the widest gap at which any answer here is above 0
+_PURCHASE = (0.12, 0.35)  # the overlap of footprints at which one can rest on the other
 _TOUCH = (0.12, 0.03)  # the gaps at which contact is none, and full
 _HOVER = (REACH, 0.07)  # artists leave things a little above what they stand on
 
@@ -89,7 +90,7 @@ class Contacts:
         balanced *= b.figure.centre[:, 2] > b.ground.top
         mostly_over = np.maximum(ramp(b.figure_share, 0.5, 0.8), balanced)
         unsunk = ramp(clearance / b.unit, -0.2, -0.06) * ramp(b.lift / b.common_height, -0.3, -0.1)
-        unsunk *= ramp(b.aligned, 0.05, 0.25) * (b.rise > -0.3 * b.unit)
+        unsunk *= ramp(b.aligned, *_PURCHASE) * (b.rise > -0.3 * b.unit)
         return ramp(clearance / b.unit, *_HOVER) * np.maximum(mostly_over, unsunk)
 
     @cached_property
@@ -98,7 +99,7 @@ class Contacts:
         b = self.boxes
         # Lines miss a rim or a tip, so what is level with the top is asked whether it touches.
         perched = ramp(b.rise / b.unit, *_HOVER) * ramp(b.rise / b.unit, -0.2, -0.06)
-        perched *= ramp(b.aligned, 0.05, 0.25)
+        perched *= ramp(b.aligned, *_PURCHASE)
         perched *= (b.shift[:, 2] > 0) & (self._resting < perched)
         if perched.any():
             perched *= ramp(self._gap(perched > 0), *_HOVER)

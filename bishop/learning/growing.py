@@ -20,7 +20,7 @@ USUAL = "usual"  # the primitive that stands for a built-in word's own score
 _NEW_BACKGROUND = 2.0  # its whole weight, in examples
 _USUAL_BACKGROUND = 4.0  # on each side of the usual meaning
 _DOUBT = 0.1  # the weight, in examples, of what a leaf would say had it none
-_FEW = 60  # up to this many examples, more than the greediest tree is tried
+_BREADTHS = ((10, (5, 2)), (30, (3,)))  # up to so many examples, more trees than one are tried
 
 
 @cache
@@ -38,7 +38,7 @@ def _against(
     count = classes.sum()
     # Among many examples some are slips, and chance alone lets a split gain more.
     costs = np.where(barred, np.inf, COSTS * max(1.0, 0.7 * np.log2(count + 1) - 1))
-    growth = Growth(NAMES, costs, breadth=(6, 3, 2) if count <= _FEW else ())
+    growth = Growth(NAMES, costs, breadth=next((b for most, b in _BREADTHS if count <= most), ()))
     there = weights > 1e-6
     tree = grow(
         np.r_[facts, background()[1][there]],
@@ -86,4 +86,8 @@ def grow_language(facts: Floats, words: list[str], names: tuple[str, ...] = NAME
     classes = np.equal.outer(words, sorted(set(words))) * 1.0
     # Costs only break ties among a few examples; among many they keep the tree readable.
     costs = np.where(np.isin(NAMES, names), (COSTS + 1) * 0.02 * len(words) ** 0.7, np.inf)
-    return tally(grow(facts, classes, Growth(NAMES, costs, depth=10)), answers_in(facts), classes)
+    return tally(
+        grow(facts, classes, Growth(NAMES, costs, depth=10, breadth=(8, 3))),
+        answers_in(facts),
+        classes,
+    )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..scene.snapshot import Scene
 from .growing import USUAL, background, grow_adjusted, grow_language, grow_word
 from .lessons import Example, Lessons, phrase_of
@@ -26,7 +26,7 @@ def _table(examples: Sequence[Example]) -> Floats:
     """Return the examples' facts, with the usual meaning in a last column."""
     table = np.zeros((len(examples), len(_COLUMN) + 1))
     unknown = len(_COLUMN)
-    rows = np.repeat(np.arange(len(examples)), [len(example.facts) for example in examples])
+    rows = np.repeat(np.arange(len(examples)), np.array([len(e.facts) for e in examples], int))
     columns = [_COLUMN.get(name, unknown) for example in examples for name in example.facts]
     table[rows, columns] = [value for example in examples for value in example.facts.values()]
     return table[:, :unknown]
@@ -42,6 +42,9 @@ class Memory:
         self._lessons = Lessons()
         self._examples: dict[str, list[Example]] = {}
         self._trees: dict[str, Tree] = {}
+        self._tables: dict[str, tuple[list[Example], Floats]] = {}
+        self._language: tuple[Tree, list[str]] | None = None
+        self._implications: dict[str, list[tuple[str, str]]] = {}
         self._phrases = frozenset(shipped())
 
     @property
@@ -59,6 +62,7 @@ class Memory:
             examples[example.word].append(example)
         self._trees = {w: t for w, t in self._trees.items() if examples.get(w) == self._examples[w]}
         self._lessons, self._examples = lessons, dict(examples)
+        self._language, self._implications = None, {}
         if (phrases := frozenset((*shipped(), *examples))) != self._phrases:
             self._phrases = phrases
 
@@ -78,7 +82,7 @@ class Memory:
         if not examples:
             return shipped().get(word)
         if word not in self._trees:
-            table, holds = _table(examples), np.array([example.holds for example in examples])
+            table, holds = self._table(word), np.array([example.holds for example in examples])
             facts, usual = table[:, :-1], table[:, -1]
             usual_background = self._usual_background(word)
             if usual_background is None:
@@ -93,11 +97,19 @@ class Memory:
     def language_tree(self) -> tuple[Tree, list[str]] | None:
         """Return the single tree that chooses among all the taught words, and those words."""
         self._refresh()
-        examples = [example for example in self._lessons.examples if example.holds]
-        if not examples:
-            return None
-        words = [example.word for example in examples]
-        return grow_language(_table(examples)[:, :-1], words), sorted(set(words))
+        if self._language is None and (held := [e for e in self._lessons.examples if e.holds]):
+            words = [example.word for example in held]
+            self._language = grow_language(_table(held)[:, :-1], words), sorted(set(words))
+        return self._language
+
+    def _table(self, word: str) -> Floats:
+        """Return the facts of a word's examples. A lesson adds rows to those that are known."""
+        examples = self.examples(word)
+        known, table = self._tables.get(word, ([], _table([])))
+        if examples[: len(known)] != known:
+            known, table = [], table[:0]
+        self._tables[word] = examples, np.r_[table, _table(examples[len(known) :])]
+        return self._tables[word][1]
 
     def _usual_background(self, word: str) -> Floats | None:
         made, facts = background()
@@ -158,20 +170,27 @@ class Memory:
 
         They are tried on the everyday arrangements, and on the word's own examples.
         """
-        facts = np.r_[background()[1], _table(self.examples(word))[:, :-1]]
-        holds = {}
-        for other in sorted(self.phrases()):
-            tree = self.tree(other)
-            if tree is not None and (other in shipped() or tree.asks != USUAL):
-                holds[other] = tree.score(self._answers_in(other, facts), len(facts)) >= 0.5
-        pairs = [pair for w in holds if w != word for pair in ((word, w), (w, word))]
-        return [
-            (a, b)
-            for a, b in (pairs if word in holds else [])
-            if holds[a].any() and holds[b][holds[a]].mean() >= _IMPLIES
-        ]
+        self._refresh()
+        if word not in self._implications:
+            facts = np.r_[background()[1], self._table(word)[:, :-1]]
+            found = {other: self._holds_of(other, facts) for other in sorted(self._phrases)}
+            holds = {other: cases for other, cases in found.items() if cases.any()}
+            others = [other for other in holds if other != word and word in holds]
+            self._implications[word] = [
+                (a, b)
+                for other in others
+                for a, b in ((word, other), (other, word))
+                if holds[b][holds[a]].mean() >= _IMPLIES
+            ]
+        return self._implications[word]
 
-    @staticmethod
-    def _answers_in(word: str, facts: Floats) -> Answers:
-        plain = answers_in(facts)
-        return lambda n: shipped()[word].score(plain, len(facts)) if n == USUAL else plain(n)
+    def _holds_of(self, word: str, facts: Floats) -> Bools:
+        """Judge measured pairs. A word that rests on a formula needs their scene, so gets none."""
+        tree, plain = self.tree(word), answers_in(facts)
+        if tree is None or (tree.asks == USUAL and word not in shipped()):
+            return np.zeros(len(facts), bool)
+
+        def answers(name: str) -> Floats:
+            return shipped()[word].score(plain, len(facts)) if name == USUAL else plain(name)
+
+        return tree.score(answers, len(facts)) >= 0.5

@@ -59,7 +59,9 @@ class Outline:
         """Return how many examples of each kind reach a leaf."""
         names = self.words or ("against", "for")
         found = sorted(zip(leaf.counts, names, strict=True), reverse=True)
-        return ", ".join(f"{count:.0f} {name}" for count, name in found[:3] if count) or "none seen"
+        return (
+            ", ".join(f"{count:.0f} {name}" for count, name in found[:3] if count) or "no examples"
+        )
 
     def path(self, facts: Facts) -> list[Tree]:
         """Return the nodes that a pair passes, taking the likelier branch each time."""
@@ -117,7 +119,7 @@ class Outline:
             for verb, nodes in (("now asks", gained), ("no longer asks", lost))
             if nodes
         ]
-        return f"The tree {', and '.join(parts) or 'asks the same questions'}."
+        return f"The tree {', and '.join(parts) or 'asks the same questions.'}"
 
 
 def _questions(tree: Tree | None) -> dict[str, Tree]:

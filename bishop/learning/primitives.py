@@ -130,10 +130,10 @@ def _tilted(p: Pairs) -> Floats:
 _TALLEST_PILE = 6
 
 FOX = {
-    "left": Primitive("Is it to the left, from here?", 0.5, _toward("seen", 0, -1)),
-    "right": Primitive("Is it to the right, from here?", 0.5, _toward("seen", 0, 1)),
-    "nearer": Primitive("Is it nearer to you?", 0.5, _toward("seen", 1, -1)),
-    "farther": Primitive("Is it farther from you?", 0.5, _toward("seen", 1, 1)),
+    "left": Primitive("Is it to the left, from here?", 0.6, _toward("seen", 0, -1)),
+    "right": Primitive("Is it to the right, from here?", 0.6, _toward("seen", 0, 1)),
+    "nearer": Primitive("Is it nearer to you?", 0.6, _toward("seen", 1, -1)),
+    "farther": Primitive("Is it farther from you?", 0.6, _toward("seen", 1, 1)),
     "close across": Primitive(
         "Are they close, seen from above?", 0.8, lambda p: ramp(p.level_gap / p.unit, 0.45, 0.15)
     ),
@@ -158,7 +158,7 @@ FOX = {
     ),
     "contact": Primitive("Do they touch?", 0.4, lambda p: p.when_close(lambda c: c.touching)),
     "attachment": Primitive(
-        "Does a third thing join them?", 0.7, lambda p: p.when_close(lambda c: c.joined)
+        "Does a third thing join them?", 1.0, lambda p: p.when_close(lambda c: c.joined)
     ),
     "higher": Primitive(
         "Is its middle higher?", 0.9, lambda p: ramp(p.shift[:, 2] / p.common_height, 0.1, 0.5)
@@ -183,7 +183,7 @@ PRIMITIVES = FOX | {
         "Does it hang on the other?", 0.3, lambda p: p.when_close(lambda c: c.hanging)
     ),
     "abutting": Primitive(
-        "Do they touch side to side?", 0.4, lambda p: p.when_close(lambda c: c.abutting)
+        "Do they touch side to side?", 0.35, lambda p: p.when_close(lambda c: c.abutting)
     ),
     "supports": Primitive(
         "Does it bear the other's weight?",

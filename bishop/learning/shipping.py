@@ -71,7 +71,7 @@ def grow_shipped(word: str, facts: Floats, shares: Floats) -> Tree:
     facts = np.r_[facts, made_facts]
     costs = np.where(UNFIT_FOR_BUILT_IN, np.inf, 1 + 1.2 * COSTS)
     classes = np.column_stack([1 - fits, fits]) * weights[:, None]
-    tree = prune(grow(facts, classes, Growth(NAMES, costs, depth=5, least=3)), 0.12)
+    tree = prune(grow(facts, classes, Growth(NAMES, costs, depth=5, least=3, thrift=0.02)), 0.12)
     return tally(tree, answers_in(facts), np.column_stack([fits <= 0.5, fits > 0.5]) * 1.0)
 
 

@@ -49,6 +49,10 @@ def _contents(path: Path) -> bytes:
         return file.read(min(os.fstat(file.fileno()).st_size, MAX_BYTES) + 1)
 
 
+def _name(profile: str) -> str:
+    return phrase_of(profile.replace("/", " "))  # a fraction is the one word that holds a slash
+
+
 def _stamp(path: Path) -> tuple[object, ...]:
     try:
         status = os.stat(path)
@@ -71,14 +75,14 @@ class LessonFile:
         self._lessons = Lessons()
 
     def _path_of(self, profile: str) -> Path:
-        return self.folder / f"{_PREFIX}{profile.replace(' ', '_').replace('/', '-')}.json"
+        return self.folder / f"{_PREFIX}{profile.replace(' ', '_')}.json"
 
     @property
     def profile(self) -> str:
         """The name of the profile in use."""
         if (stamp := _stamp(self._choice)) != self._chosen:
             try:
-                profile = phrase_of(json.loads(_contents(self._choice))["profile"])
+                profile = _name(json.loads(_contents(self._choice))["profile"])
             except (OSError, ValueError, LookupError, TypeError, RecursionError):
                 profile = DEFAULT_PROFILE
             self._chosen, self._profile, self._path = stamp, profile, self._path_of(profile)
@@ -97,7 +101,7 @@ class LessonFile:
 
     def use(self, profile: str) -> None:
         """Switch to a profile, which starts empty if it is new."""
-        record = {"version": VERSION, "profile": phrase_of(profile)}
+        record = {"version": VERSION, "profile": _name(profile)}
         with self._locked():
             write_whole(self._choice, json.dumps(record).encode())
         self._chosen, self.problem = (), ""

@@ -82,6 +82,7 @@ class Growth:
     costs: Floats  # for each, the bits that a split on it must gain over all its examples
     depth: int = 7
     least: float = 0.0  # the weight that each side of a split must have
+    thrift: float = 0.0  # costs grow by this for each example, so plain questions come first
     # How many of the best splits are followed up at each level from the top; then only the best.
     # With few examples, a split may pay only through the next, as each sense of a word does.
     breadth: tuple[int, ...] = ()
@@ -99,7 +100,7 @@ def grow(facts: Floats, classes: Floats, growth: Growth) -> Tree:
 
     Of the trees that it tries, it keeps the one whose entropy and costs come to fewest bits.
     """
-    cheapest = growth.costs.min()
+    cheapest, finite = growth.costs.min(), np.nan_to_num(growth.costs, posinf=0.0)
 
     def node(rows: Ints, share: Floats, costs: Floats, depth: int) -> tuple[float, Tree]:
         weights = classes[rows].T * share
@@ -113,9 +114,10 @@ def grow(facts: Floats, classes: Floats, growth: Growth) -> Tree:
         no = total[:, None] - yes
         after = _bits(yes) + _bits(no) + costs
         after[np.minimum(yes.sum(axis=0), no.sum(axis=0)) <= growth.least + 1e-6] = np.inf
+        order = np.argsort(after + growth.thrift * total.sum() * finite, kind="stable")
         tries = growth.breadth[depth] if depth < len(growth.breadth) else 1
         patience = bits + (1.0 if tries > 1 else 0.0)
-        for column in np.argsort(after, kind="stable")[:tries].tolist():
+        for column in order[:tries].tolist():
             if after[column] >= patience or costs[column] >= bits:
                 continue
             left = costs.copy()

@@ -6,7 +6,6 @@ from functools import wraps
 from pathlib import Path
 
 from ...bishop.dialogue.outcome import Step
-from ...bishop.learning.lessons import phrase_of
 from ...bishop.learning.teacher import Change
 from ...bishop.scene.snapshot import Scene
 from .. import session, settings
@@ -131,8 +130,8 @@ def fold_tree(step: Step, scene: Scene) -> Done:
 def use_profile(step: Step, scene: Scene) -> Done:
     """Switch to another language's or person's lessons."""
     file = memory().file
-    before, name = file.profile, phrase_of(step.values["name"])
-    message = teacher().use_profile(name)
+    before = file.profile
+    message = teacher().use_profile(step.values["name"])
     shown.show("on")
     return Done(message, revert=lambda: file.use(before))
 

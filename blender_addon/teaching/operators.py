@@ -6,9 +6,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
-from ...bishop.dialogue.outcome import Outcome
-from .. import session
-from .state import memory, redraw, shown, teacher
+from .state import announce, memory, redraw, shown, teacher
 from .watching import selected_pair
 
 
@@ -28,8 +26,7 @@ class _Reporting:
             return {"CANCELLED"}
         if message:
             self.report({"INFO"}, message)
-            for observer in session.observers:  # the words that can be heard may have changed
-                observer(Outcome("command", self.bl_label, message, verb="learn"))
+            announce("command", self.bl_label, message)
         redraw()
         return {"FINISHED"}
 

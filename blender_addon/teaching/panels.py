@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 EXAMPLES_ON_A_PAGE = 8
 _LARGE_TREE = 13  # nodes; past this, only the lit path starts unfolded
+_MOST_IMPLIED = 8
 _INDENT = 0.6  # interface units
 
 
@@ -107,9 +108,12 @@ class BISHOP_PT_trees(_Sidebar, bpy.types.Panel):
             if number:
                 paragraph(layout, "The usual meaning:", dim=True)
             _draw_tree(layout.column(), outline, f"{number} {shown.word}", facts)
-        implied = [f"{a} → {b}" for a, b in memory().implications(shown.word)]
-        if implied:
-            paragraph(layout, f"Implies: {';  '.join(implied)}", most=6, dim=True)
+        implied, column = memory().implications(shown.word), layout.column(align=True)
+        for a, b in implied[:_MOST_IMPLIED]:
+            if (b, a) not in implied:
+                paragraph(column, f"“{a}” → “{b}”", icon="LINKED")
+            elif a == shown.word:
+                paragraph(column, f"“{a}” = “{b}”", icon="LINKED")
 
 
 def _draw_tree(layout: bpy.types.UILayout, outline: Outline, key: str, facts: Facts | None) -> None:
@@ -144,7 +148,7 @@ def _draw_row(layout: bpy.types.UILayout, row: Row, key: str, dim: bool) -> None
         button = mark.operator("bishop.fold", text="", icon=icon, emboss=row.lit, depress=row.lit)
         button.tree, button.place, button.folded = key, row.place, not row.folded
     text = f"{row.text} ({row.counts})" if row.counts else row.text
-    paragraph(line, text, indent=_INDENT * row.indent + 0.6, dim=dim)
+    paragraph(line, text, indent=_INDENT * row.indent + 1.2, dim=dim)
 
 
 class BISHOP_PT_teach(_Sidebar, bpy.types.Panel):

@@ -11,6 +11,7 @@ import bpy
 from .. import session
 
 if TYPE_CHECKING:
+    from ...bishop.dialogue.outcome import Kind
     from ...bishop.learning.memory import Memory
     from ...bishop.learning.teacher import Teacher
     from ...bishop.scene.snapshot import Scene
@@ -88,6 +89,15 @@ def teacher() -> Teacher:
     from ...bishop.learning.teacher import Teacher
 
     return Teacher(memory(), session.conversation().resolver.canonical)
+
+
+def announce(kind: Kind, heard: str, message: str) -> None:
+    """Show, as a command's reply is shown, something that came of a click."""
+    from ...bishop.dialogue.outcome import Outcome
+
+    for observer in session.observers:
+        observer(Outcome(kind, heard, message, verb="learn"))
+    redraw()
 
 
 def redraw() -> None:

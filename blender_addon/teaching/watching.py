@@ -13,7 +13,7 @@ import bpy
 
 from .. import reader, session
 from ..ui import timers
-from .state import Pair, memory, redraw, shown
+from .state import Pair, announce, memory, redraw, shown
 
 if TYPE_CHECKING:
     from ...bishop.dialogue.outcome import Outcome
@@ -89,6 +89,8 @@ def look_for_correction() -> float | None:
         other = rows and rows[0] not in (_thing(said.scene, said.figure), said.ground)
         offered = other and said.word in session.conversation().resolver.prepositions()
         shown.offer = replace(said, figure=rows[0], facts={}) if offered else None
+        if shown.offer:
+            announce("question", f"Clicked {shown.offer.names[0]}", shown.offer.question)
         redraw()
     return _POLL_SECONDS
 

@@ -1,12 +1,12 @@
-"""Hollow and legged things as real meshes in Blender, each one object with a name that says nothing."""
+"""Hollow and legged things as real meshes in Blender, each a single object."""
 
+import itertools
 import math
 
 import bmesh
 import bpy
-from mathutils import Matrix
-
 from bishop_voice.tests.support.blender import link
+from mathutils import Matrix
 
 
 def _object(name, built, at):
@@ -51,7 +51,7 @@ def turned(name, profile, at=(0, 0, 0), steps=24):
     """Add a (radius, height) outline, spun about Z."""
     built = bmesh.new()
     points = [built.verts.new((radius, 0, height)) for radius, height in profile]
-    edges = [built.edges.new(ends) for ends in zip(points, points[1:], strict=False)]
+    edges = [built.edges.new(ends) for ends in itertools.pairwise(points)]
     bmesh.ops.spin(built, geom=points + edges, axis=(0, 0, 1), angle=math.tau, steps=steps)
     return _object(name, built, at)
 

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-
 from bishop_voice.bishop.scene.files import scene_from_json
 
 PLACES = (

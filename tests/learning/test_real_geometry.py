@@ -4,7 +4,6 @@ import math
 
 import bpy
 import pytest
-
 from bishop_voice.bishop.learning.memory import Memory
 from bishop_voice.blender_addon import reader
 from bishop_voice.tests.learning import furniture as f
@@ -16,7 +15,7 @@ BUILDERS = {}
 
 def case(holds, fails):
     def note(build):
-        BUILDERS[build.__name__] = build, holds, fails
+        BUILDERS[build.__name__] = build, holds.split(", ") if holds else [], fails.split(", ")
 
     return note
 
@@ -177,8 +176,6 @@ def test_built_in_words(name):
     bpy.context.view_layer.update()
     scene = reader.snapshot()
     rows = scene.rows(thing.session_uid for thing in things)
-    words = [word for word in f"{holds}, {fails}".split(", ") if word]
-    scores = {word: round(score(Memory(), word, scene, *rows), 2) for word in words}
-    assert [word for word in words if scores[word] >= 0.5] == words[
-        : len(words) - fails.count(",") - 1
-    ], scores
+    wanted = {word: word in holds for word in (*holds, *fails)}
+    scores = {word: round(score(Memory(), word, scene, *rows), 2) for word in wanted}
+    assert {word: value >= 0.5 for word, value in scores.items()} == wanted, scores
