@@ -76,7 +76,7 @@ def event(outcome: Outcome, host: StoredHost) -> dict[str, Any]:
     ids = {"command": outcome.targets, "question": outcome.candidates or outcome.targets}
     objects = [host.scene.name(row) for row in host.scene.rows(ids.get(kind, ())).tolist()]
     line = {"event": kind, "at": round(host.now, 3), "heard": outcome.heard, "objects": objects}
-    if kind != "ignored":
+    if outcome.kind != "ignored":  # a refusal is told as ignored, but has its verb
         line["verb"] = outcome.verb
     if kind != "command":
         line["reason"] = outcome.message

@@ -20,13 +20,13 @@ LONGEST = 25.0  # seconds of speech without a pause; more is not decoded
 LONGEST_RECORDING = 40.0  # seconds of speech in a recording of one description
 BEGINS, GOES_ON = 0.4, 0.25  # the detector's chances that start a piece, and keep it going
 FAINT = 32.0  # decibels below a piece's peak, at which sound counts as silence
-LEAD = 0.32  # seconds kept from before the detector fired, which it does late
 TRAIL = 0.16  # seconds kept after it stopped, where there is no hurry
 HINT = 0.04  # seconds of quiet after which a live stream is decoded, on the chance that it ends
 GAP = 0.12  # seconds of quiet after which any stream is
 GLIMPSE = 0.45  # seconds between live partial results
 STRANGE = 3  # with this many unknown words a piece is likely talk, and waits for its end
 _SLICE = FRAME // 4  # the ends of speech are placed to within this many samples
+_LEAD_FRAMES = 10  # kept from before the detector fired, which it does late
 _IDLE_FRAMES = 4  # between pieces, one report for this many frames
 
 
@@ -78,16 +78,20 @@ class Ear:
         self, detector: Detector, recogniser: Recogniser, pause: float = 0.6, window: float = 4.0
     ) -> None:
         self.recogniser = recogniser
-        self.pause, self.window = pause, window
         self.attending = True  # False while a push-to-talk key is up
         self._detector = detector
+        self.restart(pause, window)
+
+    def restart(self, pause: float, window: float) -> None:
+        """Begin a new stream."""
+        self.pause, self.window = pause, window
         self._rest = np.zeros(0, np.float32)
-        self._lead: deque[Samples] = deque(maxlen=round(LEAD * RATE / FRAME))
+        self._lead: deque[Samples] = deque(maxlen=_LEAD_FRAMES)
         self._count = 0
         self._level = 0.0
         self._piece: _Piece | None = None
         self._last = _Piece([], 0.0, -1.0, -1.0, 0.0)
-        detector.forget()
+        self._detector.forget()
 
     @property
     def now(self) -> float:
@@ -128,7 +132,7 @@ class Ear:
         """Return hypotheses for a recording that is known to be one utterance, pauses and all."""
         self._detector.forget()
         kept: list[Samples] = []
-        rest, quiet, lead = np.zeros(0, np.float32), math.inf, deque(maxlen=self._lead.maxlen)
+        rest, quiet, lead = np.zeros(0, np.float32), math.inf, deque(maxlen=_LEAD_FRAMES)
         for block in chain(blocks, [np.zeros(FRAME, np.float32)]):
             frames, rest = _frames(rest, block)
             for frame in frames:
@@ -209,7 +213,7 @@ class Ear:
         overlong = piece.end - piece.start > LONGEST
         if piece.decoded != piece.end and not overlong:
             yield self._recognised(piece)
-        self._lead.extend(piece.frames[-self._lead.maxlen :])  # pyright: ignore[reportOptionalOperand]
+        self._lead.extend(piece.frames[-_LEAD_FRAMES:])
         piece.frames = []
         self._piece, self._last = None, piece
         self._detector.forget()

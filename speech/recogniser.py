@@ -16,6 +16,7 @@ class Language:
     sentences: tuple[str, ...] = ()  # lower-case samples, in about their true proportions
     classes: Classes = ()
     words: tuple[str, ...] = ()  # others that are known, though no sample holds them
+    answers: tuple[str, ...] = ()  # single words, to be weighed whenever a short sound is heard
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from pathlib import Path
 PACKAGE = "bishop_voice"
 
 
-def main(home: str, *search_path: str) -> None:
-    """Run a worker that expects the lexicon's language, with the words that the user has added."""
+def main(module: str, home: str, *search_path: str) -> None:
+    """Run `module`, or else a speech worker that also expects the user's own words."""
     sys.path[:] = dict.fromkeys([*search_path, *sys.path])
     spec = importlib.util.spec_from_file_location(
         PACKAGE, Path(__file__).parents[2] / "__init__.py"
@@ -21,6 +21,8 @@ def main(home: str, *search_path: str) -> None:
     assert spec and spec.loader
     sys.modules[PACKAGE] = package = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(package)
+    if module:
+        return importlib.import_module(module, PACKAGE).serve()
 
     def language() -> object:
         expecting = importlib.import_module(".bishop.dialogue.hearing.expecting", PACKAGE)

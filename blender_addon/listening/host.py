@@ -16,12 +16,13 @@ from ..settings import home
 from .state import Settings
 
 
-def spawn(*messages: Message) -> Child:
-    """Start a child process on a task."""
+def spawn(*messages: Message, module: str = "") -> Child:
+    """Start a child process on a task. It runs the speech worker, or else `module.serve()`."""
     script = Path(__file__).with_name("child.py")
     options = dict.fromkeys(("-I", *bpy.app.python_args))
     search_path = [str(folder) for folder in sys.path if folder]
-    return Child([sys.executable, *options, str(script), str(home()), *search_path], *messages)
+    arguments = [str(script), module, str(home()), *search_path]
+    return Child([sys.executable, *options, *arguments], *messages)
 
 
 def task(settings: Settings, recording: str = "") -> Listen:

@@ -1,6 +1,7 @@
 """Moonshine behind the common interface."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from .search import Search, Tuning
 from .spelling import Spelling, Tokens
 
 TOKENS_A_SECOND = 7
+ONE_WORD = 1.1  # seconds, with the silence before it
 
 
 class Moonshine:
@@ -23,27 +25,32 @@ class Moonshine:
         self._tokens = Tokens(self._network.tokens)
         self._tuning = tuning or Tuning()
         self._counts = Counts(Language())
+        self._names: Classes | None = None
         self._after: list[str] = []
         self.expect(Language(), ())
 
     def expect(self, language: Language, names: Classes) -> None:
         if language != self._counts.language:
             self._counts = Counts(language)
+        elif names == self._names:
+            return
+        self._names = names
         self._prior = Prior(self._counts, names)
         self._spelling = Spelling(self._tokens, self._prior)
 
     def begin(self, after: str) -> None:
         self._after = re.findall(r"\w+", after.lower().replace("'", ""))
 
-    def _run(self, samples: Samples, tuning: Tuning) -> list[Hypothesis]:
+    def _run(self, samples: Samples, tuning: Tuning, answers: Sequence[str]) -> list[Hypothesis]:
         most = 3 + len(samples) * TOKENS_A_SECOND // RATE
-        tree = Tree(self._network, prepared(samples))
         search = Search(self._spelling, self._prior, tuning)
-        return search.run(tree, self._prior.start(self._after), most)
+        tree = Tree(self._network, prepared(samples))
+        return search.run(tree, self._prior.start(self._after), most, answers)
 
     def glimpse(self, samples: Samples) -> str:
-        found = self._run(samples, replace(self._tuning, width=1))
+        found = self._run(samples, replace(self._tuning, width=1), ())
         return found[0].text if found else ""
 
     def recognise(self, samples: Samples) -> list[Hypothesis]:
-        return self._run(samples, self._tuning)
+        is_short = len(samples) < ONE_WORD * RATE
+        return self._run(samples, self._tuning, self._counts.language.answers if is_short else ())

@@ -1,16 +1,18 @@
 """Beam search with shallow fusion: Moonshine's chances, tilted by the prior's.
 
-    score = log P(tokens | sound) - habit * log P(tokens | no sound)
-            + weight * sum of log (P(word | history) + unknown) + reward * letters
+    score = log P(tokens | sound) + sum over words of log (P(word | history) * credit + unknown)
+    credit = P(word's tokens | habit) ** -habit * e ** (reward * letters)
 
-The second term takes back part of Moonshine's own idea of English, in which "queue" is likelier
-than "cube". Half-spelt words are scored by all the words that they could become. The unbiased
-greedy reading is carried along in the same steps, as the yardstick of how far the others are bent.
+The credit takes back part of Moonshine's own idea of English, in which "queue" is likelier than
+"cube". A word that the prior does not know is left to that idea, at a flat cost. Half-spelt words
+are scored by all the words that they could become. The unbiased greedy reading is carried along
+in the same steps, as the yardstick of how far the others have been bent.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,16 +30,14 @@ class Tuning:
     width: int = 6  # readings carried from step to step
     margin: float = 7.0  # a reading this far behind the best is dropped
     reach: float = 16.0  # a token this far behind the likeliest is not tried
-    weight: float = 1.0
-    unknown: float = 1e-5  # the chance of any word that the prior does not know
-    stray: float = 0.0  # the cost of each further token of such a word
-    reward: float = 0.2  # offsets the prior's cost, so that leaving a word out gains nothing
-    word: float = 0.0
+    weight: float = 1.0  # of the prior
+    unknown: float = -7.0
+    reward: float = 0.2
+    habit: float = 0.5
+    rarest: float = -12.0  # no token counts as rarer by habit than this
     mark: float = (
         1.0  # the cost of punctuation, with which a reading could put off paying for words
     )
-    habit: float = 0.4
-    cap: float = 12.0
 
 
 class Reading(NamedTuple):
@@ -46,6 +46,7 @@ class Reading(NamedTuple):
     score: float
     sound: float  # log P(tokens | sound)
     settled: float  # all of the score but `sound` and the prior's part for `part`
+    credit: float  # the logarithm of `part`'s
     words: tuple[str, ...]
     part: str  # the word being spelt
     history: History
@@ -62,8 +63,9 @@ class Search:
         self._spelling, self._tokens = spelling, spelling.tokens
         self._prior, self._tuning = prior, tuning
 
-    def _worth(self, chance: NDArray[np.float64] | float) -> NDArray[np.float64]:
-        return self._tuning.weight * np.log(chance + self._tuning.unknown) + self._tuning.word
+    def _worth(self, chance: Any, credit: Any) -> Any:
+        known = self._tuning.weight * np.log(chance + 1e-30) + credit
+        return np.logaddexp(known, self._tuning.unknown)
 
     def _extend(
         self, reading: Reading, node: int, both: NDArray[np.float32], floor: float
@@ -76,6 +78,8 @@ class Search:
         allowed = roles != BARRED
         if not (reading.words or part):  # there was speech, so saying nothing is no answer
             allowed &= roles != ENDS
+        if not part:
+            allowed &= tried != tokens.apostrophe
         if tokens.roles[reading.token] == MARK and tokens.texts[reading.token] != " ":
             allowed &= (roles != MARK) | (tried == tokens.space)
         tried, roles = tried[allowed], roles[allowed]
@@ -85,21 +89,20 @@ class Search:
         words, history, closing = reading.words, reading.history, 0.0
         if part:  # as it would be if the word ended here
             chance, history = prior.follow(history, part)
-            words, closing = (*words, part), float(self._worth(chance))
-        total, spans = prior.running(history), self._spelling.first[tried]
-        ahead = self._worth(total[spans[:, 1]] - total[spans[:, 0]])
-        ahead[roles == MARK] = 0
-        ahead[roles == ENDS] = tuning.weight * math.log(prior.ending(history))
-        settled = reading.settled + tuning.reward * tokens.lengths[tried]
-        settled -= tuning.mark * (roles == MARK)
-        settled -= tuning.habit * np.maximum(habits[tried], -tuning.cap) * (roles < MARK)
+            words, closing = (*words, part), self._worth(chance, reading.credit)
         inside = (roles == GOES_ON) & bool(part)
-        settled[~inside] += closing
+        total, spans = prior.running(history), self._spelling.first[tried]
+        possible = total[spans[:, 1]] - total[spans[:, 0]]
         if part:
             total, spans = prior.running(reading.history), self._spelling.after(part, tried[inside])
-            possible = total[spans[:, 1]] - total[spans[:, 0]]
-            ahead[inside] = self._worth(possible)
-            settled[inside] -= tuning.stray * (possible == 0)
+            possible[inside] = total[spans[:, 1]] - total[spans[:, 0]]
+        lengths = tokens.lengths[tried]
+        rarity = -np.maximum(habits[tried], tuning.rarest) * (lengths > 0)
+        credit = reading.credit * inside + tuning.reward * lengths + tuning.habit * rarity
+        ahead = self._worth(possible, credit)
+        ahead[roles == MARK] = 0
+        ahead[roles == ENDS] = tuning.weight * math.log(prior.ending(history))
+        settled = reading.settled + closing * ~inside - tuning.mark * (lengths == 0)
         sounds = reading.sound + chances[tried].astype(float)
         scores = sounds + settled + ahead
 
@@ -115,18 +118,43 @@ class Search:
             else:
                 spelt = (words, letters, history)
             text = reading.text + ("" if token == END else tokens.texts[token])
-            numbers = (scores[at], sounds[at], settled[at])
+            numbers = (scores[at], sounds[at], settled[at], credit[at])
             longer.append(Reading(*numbers, *spelt, text, token, node, at == free))
         return longer
 
-    def run(self, tree: Tree, history: History, most_tokens: int) -> list[Hypothesis]:
-        """Return the hypotheses, best first."""
+    def _answers(
+        self, tree: Tree, root: Reading, both: NDArray[np.float32], words: Sequence[str]
+    ) -> list[Reading]:
+        """Return a whole reading for each word that is one token, all in one step."""
+        tokens, tuning, (chances, habits) = self._tokens, self._tuning, both
+        spellings = {word: tokens.spelling[word] for word in words if word in tokens.spelling}
+        firsts = [max(some, key=lambda token: chances[token]) for some in spellings.values()]
+        after = tree.grow([0] * len(firsts), firsts)[:, 0, tokens.stops]
+        readings = []
+        for word, token, stops in zip(spellings, firsts, after, strict=True):
+            sound = float(
+                np.logaddexp.reduce(chances[spellings[word]]) + np.logaddexp.reduce(stops)
+            )
+            chance, history = self._prior.follow(root.history, word)
+            credit = tuning.reward * len(word) - tuning.habit * max(habits[token], tuning.rarest)
+            ending = tuning.weight * math.log(self._prior.ending(history)) - 2 * tuning.mark
+            score = sound + self._worth(chance, credit) + ending
+            readings.append(root._replace(score=score, sound=sound, words=(word,), text=word))
+        return readings
+
+    def run(
+        self, tree: Tree, history: History, most_tokens: int, answers: Sequence[str] = ()
+    ) -> list[Hypothesis]:
+        """Return the hypotheses, best first. `answers` are among them, however badly they do."""
         tuning = self._tuning
-        beam = [Reading(0.0, 0.0, 0.0, (), "", history, "", START, ROOT, free=True)]
+        beam = [Reading(0.0, 0.0, 0.0, 0.0, (), "", history, "", START, ROOT, free=True)]
+        forced: list[Reading] = []
         ended: dict[object, Reading] = {}
         for step in range(most_tokens + 1):
             first = len(tree)
             chances = tree.grow([r.parent for r in beam], [r.token for r in beam])
+            if answers and not step:
+                forced = self._answers(tree, beam[0], chances[0], answers)
             if step == most_tokens:  # more tokens than could be said in the time: it is looping
                 chances[:, 0, :END] = chances[:, 0, END + 1 :] = -np.inf
             going: dict[object, Reading] = {}
@@ -141,6 +169,7 @@ class Search:
             beam += [r for r in ranked[len(beam) :] if r.free and r.sound > best_sound]
             if not beam:
                 break
+        ended = {(reading.words, ""): reading for reading in forced} | ended
         ranked = sorted(ended.values(), key=lambda r: -r.score)
         best_sound = max((r.sound for r in ranked), default=0.0)
         return [
@@ -151,7 +180,9 @@ class Search:
                 sum(not self._prior.knows(word) for word in r.words),
             )
             for r in ranked
-            if r.score > ranked[0].score - tuning.margin or r.sound == best_sound
+            if r.score > ranked[0].score - tuning.margin
+            or r.sound == best_sound
+            or " ".join(r.words) in answers
         ]
 
 

@@ -29,7 +29,8 @@ class Tokens:
 
     def __init__(self, texts: Sequence[str]) -> None:
         self.texts = texts
-        self.space = texts.index(" ")
+        self.space, self.apostrophe = texts.index(" "), texts.index("'")
+        self.stops = [END, *map(texts.index, ".,?!")]
         roles = [ENDS if token == END else _role(text) for token, text in enumerate(texts)]
         self.roles = np.array(roles)
         self.letters = [

@@ -94,8 +94,24 @@ class Fault:
     passing: bool = False  # a new child may well succeed, as when a device is plugged back in
 
 
+@dataclass(frozen=True)
+class Depict:
+    """To the picture child: draw and encode the triangles in this file."""
+
+    path: str
+
+
+@dataclass(frozen=True)
+class Depicted:
+    """From the picture child: the next file's vector, or an empty one if nothing could be drawn."""
+
+    vector: tuple[float, ...]
+
+
 Task = Listen | FindMicrophones | Download
-Message = Task | Expect | Attend | Cue | Ready | Fetching | Notice | Finished | Fault | Report
+Order = Expect | Attend | Cue | Depict
+Reply = Ready | Fetching | Notice | Report | Depicted | Finished | Fault
+Message = Task | Order | Reply
 _KINDS = {kind.__name__: kind for kind in get_args(Message)}
 
 

@@ -24,7 +24,7 @@ SILENT = 3.0  # seconds of zeros from a newly opened device, after which the use
 REOPEN = 15.0  # and after which it is opened again
 
 
-def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
+def take_pipes() -> tuple[BinaryIO, BinaryIO]:
     """Move the pipes away from the standard streams.
 
     Native libraries print to standard output. On Windows, loading one also stalls while another
@@ -42,7 +42,7 @@ class Worker:
 
     def __init__(self, language: Callable[[], Language]) -> None:
         self._make_language = language
-        self._in, self._out = _take_pipes()
+        self._in, self._out = take_pipes()
         self._inbox: queue.Queue[m.Message] = queue.Queue()
         threading.Thread(target=self._receive, daemon=True).start()
 
@@ -70,6 +70,10 @@ class Worker:
                 play_cue(kind)
 
     def _listen(self, task: m.Listen) -> None:
+        if task.vosk and not task.model:
+            raise OSError(
+                "No Vosk model is chosen. In Bishop's preferences, download one or choose its folder."
+            )
         # Opened first, so that words said while the models load are kept, and failing is cheap.
         microphone = None if task.recording else Microphone(task.microphone)
         model = Path(task.model) if task.vosk else None

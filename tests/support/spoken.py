@@ -26,7 +26,16 @@ _RELATIONS = (
     "behind", "in front of", "to the left of", "to the right of", "next to", "left of", "right of", "beside",
     "near", "closest to", "just behind", "that is farthest from", "that's in front of", "nearest",
 )  # fmt: skip
-_EXTREMES = ("leftmost", "rightmost", "nearest", "farthest", "biggest", "smallest", "frontmost", "middle")
+_EXTREMES = (
+    "leftmost",
+    "rightmost",
+    "nearest",
+    "farthest",
+    "biggest",
+    "smallest",
+    "frontmost",
+    "middle",
+)
 
 
 def record(objects, turn=0.0, name="spoken"):
@@ -69,7 +78,11 @@ def _scattered(chance, named):
     objects, said = [], []
     for number, (x, y) in enumerate(spots):
         noun, colour = chance.choice(nouns), chance.choice(colours)
-        x, y, size = x + chance.uniform(-0.4, 0.4), y + chance.uniform(-0.4, 0.4), chance.uniform(0.6, 1.2)
+        x, y, size = (
+            x + chance.uniform(-0.4, 0.4),
+            y + chance.uniform(-0.4, 0.4),
+            chance.uniform(0.6, 1.2),
+        )
         name = f"{noun[0].upper()}{noun[1:]}.{number:03}"
         objects.append(thing(name, x, y, colour, None if named else noun, size))
         said.append((noun.replace("FloorLamp", "floor lamp").replace("_", " ").lower(), colour))

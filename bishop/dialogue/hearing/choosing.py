@@ -1,10 +1,12 @@
 """Choosing among hypotheses by how well each grounds in the scene."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
 from ...grounding.resolution import Resolution
+from ...language.numbers import VALUES
+from ...language.tokens import tokenize
 from ..outcome import Outcome
 
 Meaning = TypeVar("Meaning")
@@ -43,7 +45,7 @@ class Wording(NamedTuple):
 def outcome_sense(outcome: Outcome) -> float:
     """Return how much sense an outcome makes, from 0 to 1."""
     if not outcome.complete:
-        return 0.3
+        return 0.45
     if outcome.kind == "command":
         return 0.5 + 0.5 * outcome.fit
     return {"question": 0.3 + 0.3 * outcome.fit, "refusal": 0.15, "ignored": 0.0}[outcome.kind]
@@ -78,6 +80,17 @@ def rank(
         ranked.sort(key=lambda entry: -entry[0])
         bar = ranked[0][0] - within(ranked[0][2])
     return ranked
+
+
+def favouring(guesses: Sequence[Guess], expected: Collection[str], odds: float) -> list[Guess]:
+    """Raise the odds of the guesses that are just what the dialogue is waiting for."""
+    wanted = {*expected, *(str(VALUES[word]) for word in expected if word in VALUES)}
+    return [
+        Wording(guess.text, guess.score + odds, max(0.0, guess.strain - odds))
+        if " ".join(tokenize(guess.text)) in wanted
+        else guess
+        for guess in guesses
+    ]
 
 
 def fuse(earlier: Sequence[Guess], later: Sequence[Guess]) -> list[Wording]:

@@ -29,6 +29,7 @@ class Expected(NamedTuple):
     sentences: tuple[str, ...]
     classes: Classes
     words: tuple[str, ...]
+    answers: tuple[str, ...]
 
 
 class _Sampler:
@@ -85,6 +86,7 @@ def expected_language(home: Path | None = None) -> Expected:
         tuple(sentence.replace(" 's", "s") for sentence in sentences),
         tuple((name, *members) for name, members in classes.items()),
         tuple(sorted(word for word in lexicon.words | command_words() if word.isalnum())),
+        tuple(data["answers"].split()),
     )
 
 

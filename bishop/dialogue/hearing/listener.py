@@ -8,13 +8,15 @@ from ...language.tokens import tokenize
 from ..conversation import Conversation
 from ..outcome import Outcome
 from .addressing import addressed
-from .choosing import Guess, Wording, fuse, outcome_sense, rank
+from .choosing import Guess, Wording, favouring, fuse, outcome_sense, rank
 
 # Seconds of quiet before acting. A selection is easily put right, so it barely waits.
 QUICK, BRIEF = 0.12, 0.3
 # Sound must fit a command nearly as well as it fits any other English: log odds, and for each word.
 STRAIN, STRAIN_A_WORD = 5.0, 1.0
 DOUBT = 0.7  # log odds within which a rival hearing of an edit makes Bishop ask
+# Log odds added to a plain answer to the open question: about a selection, and about an edit.
+AWAITED, AWAITED_EDIT = 8.0, 3.0
 NAMED_FOR = 8.0  # seconds after a command during which the next needs no name
 
 
@@ -154,7 +156,7 @@ class Listener:
             outcome = self.host.interpret(rest or guess.text, manner.open_mic, revising)
             return replace(outcome, heard=guess.text)
 
-        wordings = fuse(earlier, guesses) if earlier else guesses
+        wordings = fuse(earlier, guesses) if earlier else _awaiting(guesses, conversation)
         ranked = rank(wordings, understand, outcome_sense, lambda outcome: DOUBT * outcome.edits)
         merit, believed, outcome = ranked[0]
         if _is_talk(outcome):  # the history should show what was really said
@@ -247,6 +249,13 @@ def warm_up(host: Host) -> None:
 
 
 _CONTROLS = ("cancel", "sleep", "undo", "no")
+
+
+def _awaiting(guesses: Sequence[Guess], conversation: Conversation) -> Sequence[Guess]:
+    if not (question := conversation.question) or conversation.asleep:
+        return guesses
+    edits = question.confirming or any(c.verb.changes in ("scene", "files") for c in question.chain)
+    return favouring(guesses, conversation.expected(), AWAITED_EDIT if edits else AWAITED)
 
 
 def _is_talk(outcome: Outcome) -> bool:
