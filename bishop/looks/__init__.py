@@ -1,0 +1,1 @@
+"""Finding things by how they look: pictures, their vectors, and IMAGINET."""
