@@ -12,18 +12,16 @@ from .viewports import Viewport, viewport
 
 if TYPE_CHECKING:
     from ...bishop.scene.snapshot import Scene
-    from .bodies import Body
     from .live import Reader
-    from .paints import Paint
+    from .paints import Paints
     from .views import Gaze
 
 __all__ = [
     "Viewport",
-    "body",
     "fresh_snapshot",
     "gaze",
+    "known_paints",
     "objects",
-    "paint",
     "register",
     "snapshot",
     "unregister",
@@ -74,19 +72,12 @@ def objects(id: int) -> list[Any]:
     return found or []
 
 
-def body(id: int) -> "Body | None":
-    """Return one object's own geometry and colours, as of the last snapshot."""
-    if not objects(id) or _reader is None:
-        return None
-    return _reader.table.bodies[_reader.table.row_of[id]]
-
-
-def paint(material: Any) -> "Paint":
-    """Return a material's colours, and the images that feed them, as of the last snapshot."""
+def known_paints() -> "Paints":
+    """Return the materials and images as read for the last snapshot."""
     if _reader is None or changes.restarted():
         snapshot()
     assert _reader is not None
-    return _reader.table.store.paints.of(material)
+    return _reader.table.store.paints
 
 
 def register() -> None:

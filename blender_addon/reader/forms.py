@@ -8,7 +8,7 @@ import numpy as np
 
 from ...bishop.arrays import Floats, Ints
 from .meshes import MOST_TRIANGLES, Triangles, placed
-from .shapes import area_vectors, face_frames, inertia_frames, length, recognise
+from .shapes import area_vectors, face_frames, inertia_frames, length, recognise, unit
 
 LIMIT = 1e9  # coordinates beyond this, or not numbers at all, are taken for mistakes
 SLOTS = 32768  # the most materials that Blender allows an object
@@ -20,16 +20,19 @@ CENTRE = 3
 HALF = 4  # half-extents along the axes
 FACING = 5  # the share of the area that faces along each axis
 MASS = 6  # the middle of the surface
+LEAN = 7  # the area, shared out among the mesh's own axes by the square of each normal
+
+Lean = tuple[float, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Form:
     """A box, a shape, and enough triangles to cast rays at."""
 
-    numbers: Floats  # (7, 3)
+    numbers: Floats  # (8, 3)
     shape: str = ""
     area: float = 0.0
-    shares: tuple[tuple[int, float], ...] = ()  # of the area, by material slot
+    shares: tuple[tuple[int, Lean], ...] = ()  # each material slot's part of the lean
     points: Floats = field(default_factory=lambda: np.zeros((0, 3)))
     vertices: Ints = field(default_factory=lambda: np.zeros((0, 3), int))
     slots: Ints = field(default_factory=lambda: np.zeros(0, int))  # of each triangle
@@ -60,7 +63,7 @@ def _bounds(points: Floats) -> tuple[Floats, Floats]:
 
 def outline(points: Floats, shape: str = "") -> Form:
     """Return the form of something that has an extent but no faces."""
-    numbers = np.eye(7, 3)
+    numbers = np.eye(8, 3)
     if len(points):
         points = sane(points)
         numbers[CENTRE], numbers[HALF] = _bounds(points)
@@ -87,7 +90,7 @@ def measure(points: Floats, cut: Triangles, slots: Ints, count: int) -> list[For
     """
     points = sane(points)
     stands_for = np.ones(len(slots), np.float32) if cut.stands_for is None else cut.stands_for
-    numbers = np.tile(np.eye(7, 3), (len(points), 1, 1))
+    numbers = np.tile(np.eye(8, 3), (len(points), 1, 1))
     centre, half = _bounds(points)
     triangles = points[:, cut.vertices] - centre[:, None, None]
     vectors = area_vectors(triangles) * stands_for[:, None]
@@ -118,7 +121,8 @@ def measure(points: Floats, cut: Triangles, slots: Ints, count: int) -> list[For
         numbers[rows[better], :MASS], shapes[rows[better]] = boxes[better], np.array(found)[better]
 
     used = np.unique(slots)
-    shares = (weights @ (slots[:, None] == used)).round(3).tolist()
+    leans = (slots == used[:, None]) @ (unit(vectors) ** 2 * weights[..., None])
+    numbers[:, LEAN], shares = leans.sum(1), leans.astype(float).round(4).tolist()
     vertices = cut.vertices
     if cut.stands_for is not None:
         points, vertices = points[:, vertices.ravel()], np.arange(vertices.size).reshape(-1, 3)
@@ -127,7 +131,7 @@ def measure(points: Floats, cut: Triangles, slots: Ints, count: int) -> list[For
             row,
             str(shape),
             area,
-            tuple(zip(used.tolist(), parts, strict=True)),
+            tuple(zip(used.tolist(), map(tuple, parts), strict=True)),
             own,
             vertices,
             slots,
@@ -139,9 +143,10 @@ def measure(points: Floats, cut: Triangles, slots: Ints, count: int) -> list[For
     ]
 
 
-def scales(matrices: Floats) -> Floats:
-    """Return about how many times each matrix enlarges an area."""
-    return (np.einsum("kij,kij->k", matrices[:, :3, :3], matrices[:, :3, :3])) / 3
+def stretch(matrices: Floats) -> Floats:
+    """Return how many times each matrix enlarges a face that looks along X, along Y and along Z."""
+    scale = length(matrices[:, :3, :3].swapaxes(1, 2))
+    return scale[:, [1, 2, 0]] * scale[:, [2, 0, 1]]
 
 
 def combine(pieces: Sequence[tuple[Form, Floats]]) -> Form:
@@ -149,7 +154,7 @@ def combine(pieces: Sequence[tuple[Form, Floats]]) -> Form:
 
     A triangle's slot in the result is `SLOTS` times the number of its piece, plus its slot there.
     """
-    numbers = np.eye(7, 3)
+    numbers = np.eye(8, 3)
     corners = np.vstack([placed(form.corners, at).reshape(-1, 3) for form, at in pieces])
     numbers[CENTRE], numbers[HALF] = _bounds(sane(corners))
     count = sum(len(form.vertices) * len(at) for form, at in pieces)
@@ -170,6 +175,7 @@ def combine(pieces: Sequence[tuple[Form, Floats]]) -> Form:
     areas = length(vectors)
     numbers[FACING] = _facing(vectors[None], areas[None])[0]
     numbers[MASS] = areas @ triangles.mean(1) / max(areas.sum(), 1e-30)
+    numbers[LEAN] = areas @ unit(vectors) ** 2 / max(areas.sum(), 1e-30)
     shape = pieces[0][0].shape if sum(len(at) for _, at in pieces) == 1 else ""
     vertices = np.arange(3 * len(triangles)).reshape(-1, 3)
     points = triangles.reshape(-1, 3)

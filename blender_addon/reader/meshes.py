@@ -16,6 +16,7 @@ SAMPLE = 600
 MOST_WEIGHED = 100_000  # with more faces still, the sample ignores their areas
 MOST_NESTING = 16
 
+_BRING_MATERIALS = frozenset({"NODES", "BOOLEAN"})
 _WEIGHTS = np.random.default_rng(0).random(SAMPLE)
 
 
@@ -53,17 +54,19 @@ def count_triangles(mesh: Any) -> int:
     return len(mesh.loops) - 2 * len(mesh.polygons)
 
 
-def all_triangles(mesh: Any) -> Triangles:
+def all_triangles(mesh: Any, corner_vertices: Ints | None = None) -> Triangles:
     """Return the triangles that Blender draws."""
     corners = column(mesh.loop_triangles, "loops", np.int32, 3)
     faces = column(mesh.loop_triangle_polygons, "value", np.int32)
-    return Triangles(corners, integers(mesh, ".corner_vert")[corners], faces)
+    if corner_vertices is None:
+        corner_vertices = integers(mesh, ".corner_vert")
+    return Triangles(corners, corner_vertices[corners], faces)
 
 
-def some_triangles(mesh: Any) -> Triangles:
+def some_triangles(mesh: Any, corner_vertices: Ints) -> Triangles:
     """Return all triangles of a light mesh, and a fair sample of a heavy one's."""
     if count_triangles(mesh) <= MOST_TRIANGLES:
-        return all_triangles(mesh)
+        return all_triangles(mesh, corner_vertices)
     polygons = mesh.polygons
     strata = (np.arange(SAMPLE) + _WEIGHTS) / SAMPLE
     if len(polygons) <= MOST_WEIGHED:
@@ -80,15 +83,36 @@ def some_triangles(mesh: Any) -> Triangles:
     owner = np.repeat(np.arange(len(faces)), fans)
     step = np.arange(len(owner)) - np.repeat(np.cumsum(fans) - fans, fans)
     corners = starts[owner, None] + np.column_stack([0 * step, step + 1, step + 2])
-    vertices = integers(mesh, ".corner_vert")[corners]
-    return Triangles(corners, vertices, faces[owner], stands_for[owner])
+    return Triangles(corners, corner_vertices[corners], faces[owner], stands_for[owner])
+
+
+def lasting_mesh(obj: Any) -> Any:
+    """Return the mesh that an object holds ready, or None if one would have to be made."""
+    if obj.type != "MESH":
+        return None
+    mesh = obj.data
+    return None if obj.is_evaluated and obj.original.data and mesh.original.is_editmode else mesh
+
+
+def materials_of(obj: Any) -> list[Any]:
+    """Return the original material in each slot. Only some modifiers can bring in others."""
+    if obj.is_evaluated:
+        original = obj.original
+        if (
+            original.type != obj.type
+            or any(m.type in _BRING_MATERIALS for m in original.modifiers)
+            or obj.is_from_instancer
+        ):
+            return [slot.material and slot.material.original for slot in obj.material_slots]
+        obj = original
+    return [slot.material for slot in obj.material_slots]
 
 
 @contextmanager
 def mesh_of(evaluated: Any) -> Iterator[Any]:
     """Lend an evaluated object's mesh, or None if it has none."""
-    if evaluated.type == "MESH" and not evaluated.data.original.is_editmode:
-        yield evaluated.data
+    if mesh := lasting_mesh(evaluated):
+        yield mesh
     elif evaluated.type in SURFACE_TYPES:
         try:
             yield evaluated.to_mesh()
@@ -103,14 +127,32 @@ def shown_collection(obj: Any) -> Any:
     return obj.instance_collection if obj.instance_type == "COLLECTION" else None
 
 
+def resting_matrix(obj: Any) -> Matrix:
+    """Work out where a disabled object is. Blender leaves its world matrix stale."""
+    matrix = obj.matrix_basis.copy()
+    while (parent := obj.parent) is not None:
+        obj, matrix = parent, parent.matrix_basis @ obj.matrix_parent_inverse @ matrix
+    return matrix
+
+
+def _enabled_objects(collection: Any) -> Iterator[Any]:
+    if not collection.hide_viewport:
+        yield from (obj for obj in collection.objects if not obj.hide_viewport)
+        for child in collection.children:
+            yield from _enabled_objects(child)
+
+
 def collection_pieces(collection: Any, depsgraph: Any, depth: int = 0) -> list[tuple[Any, Matrix]]:
-    """Return each object that an instance of the collection shows, and where within it."""
+    """Return each object that an instance of the collection shows, and where within it.
+
+    Give no depsgraph for an instance that is disabled, and so has not been evaluated.
+    """
     origin = Matrix.Translation(-collection.instance_offset)
     pieces = []
-    for obj in collection.all_objects:
-        if obj.hide_viewport:
-            continue
-        place = origin @ obj.evaluated_get(depsgraph).matrix_world
+    for obj in dict.fromkeys(_enabled_objects(collection)):
+        place = origin @ (
+            obj.evaluated_get(depsgraph).matrix_world if depsgraph else resting_matrix(obj)
+        )
         pieces.append((obj, place))
         if (inner := shown_collection(obj)) and depth < MOST_NESTING:
             pieces += [(o, place @ at) for o, at in collection_pieces(inner, depsgraph, depth + 1)]
@@ -157,12 +199,13 @@ def local_triangles(obj: Any, depsgraph: Any, most: int) -> Floats:
                 return np.zeros((0, 3))
             return positions(mesh)[all_triangles(mesh).vertices.ravel()]
 
-    evaluated = obj.evaluated_get(depsgraph)
+    evaluated = obj.evaluated_get(depsgraph) if depsgraph else obj
     pieces = [(read(evaluated), np.eye(4)[None])]
     if collection := shown_collection(obj):
         for source, place in collection_pieces(collection, depsgraph):
-            pieces.append((read(source.evaluated_get(depsgraph)), np.array([place])))
-    elif may_scatter(obj):
+            shown = source.evaluated_get(depsgraph) if depsgraph else source
+            pieces.append((read(shown), np.array([place])))
+    elif depsgraph and may_scatter(obj):
         inverse = np.array(evaluated.matrix_world.inverted_safe())
         for found in scattered(depsgraph, {obj.session_uid}, read).values():
             pieces += [(points, inverse @ places) for points, places in found]

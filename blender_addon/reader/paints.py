@@ -173,7 +173,7 @@ class Paints:
 
     def on_mesh(self, obj: Any, mesh: Any, materials: list[Any]) -> Palette:
         """Return the colours of a mesh whose textures or attributes matter, by area."""
-        cut = some_triangles(mesh)
+        cut = some_triangles(mesh, integers(mesh, ".corner_vert"))
         chosen, weights = spots(sane(positions(mesh)[cut.vertices]), cut.stands_for, POINTS)
         points = _Points(self, obj, mesh)
         faces = cut.faces[chosen]

@@ -86,17 +86,25 @@ def _is_cylinder(surface: _Surface, axis: int) -> Bools:
     return (surface.share(side | cap) > 0.85) & (surface.share(side) * surface.area > 9.5)
 
 
+def _rises_evenly(surface: _Surface, axis: int) -> Bools:
+    """Tell whether all sloping faces slope alike, as they do all round a cone."""
+    tilt = np.abs(surface.vectors[..., axis]) / np.maximum(surface.areas, 1e-30)
+    return surface.share((tilt > 0.95) | ((tilt > 0.12) & (tilt < 0.58))) > 0.95
+
+
 def _is_cone(surface: _Surface, axis: int) -> Bools:
     radius, along = surface.about(axis)
     found = np.zeros(len(radius), bool)
+    widest = 0.6 if radius.shape[1] >= 20 else 0.3  # of the top: a cone may be cut short
+    round_ = radius.max((1, 2)) < 1.17
     for height in (along, -along):
         tip = np.where(height > 0.97, radius, 0).max((1, 2), keepdims=True)
         slope = tip + (1 - tip) * (1 - height) / 2
         side = _all(np.abs(radius - slope) < 0.17)
         cap = _all((np.abs(height) > 0.95) & (radius < slope + 0.17))
         sides = surface.share(side & ~cap) * surface.area
-        found |= (surface.share(side | cap) > 0.92) & (sides > 5.8) & (tip[:, 0, 0] < 0.6)
-    return found
+        found |= (surface.share(side | cap) > 0.92) & (sides > 5.8) & (tip[:, 0, 0] < widest)
+    return found & round_ & _rises_evenly(surface, axis)
 
 
 def _is_torus(surface: _Surface, axis: int) -> Bools:

@@ -87,6 +87,7 @@ class Surfaces:
         self._bodies, self._whole = list(table.bodies), things.whole
         self._stored, self._span, self._area = table.stored, table.span.copy(), table.area.copy()
         self._solid, self._hidden = table.solid.copy(), table.hidden
+        self._asleep = table.asleep
         self._triangles: dict[int, Floats] = {}
         self._seen: tuple[bytes, dict[int, float]] = (b"", {})
 
@@ -113,7 +114,9 @@ class Surfaces:
         form, matrix = self._bodies[row].form, self._matrix(row)
         local = form.triangles
         if form.stands_for is not None and (obj := self._find(int(self._uids[row]))):
-            local = sane(local_triangles(obj, bpy.context.evaluated_depsgraph_get(), MOST_FACES))
+            awake = obj.visible_get() or not self._asleep[row] and not obj.hide_viewport
+            depsgraph = bpy.context.evaluated_depsgraph_get() if awake else None
+            local = sane(local_triangles(obj, depsgraph, MOST_FACES))
         return (local.reshape(-1, 3) @ matrix[:3, :3].T + matrix[:3, 3]).reshape(-1, 3, 3)
 
     @cached_property

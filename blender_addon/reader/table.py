@@ -4,6 +4,7 @@ Whatever Blender can hand over for all objects at once is simply read and compar
 takes a few milliseconds for ten thousand. The rest is read again only where a change was reported.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain
@@ -16,9 +17,10 @@ from ...bishop.arrays import Bools, Floats, Ints
 from . import boxes
 from .bodies import Bodies, Body
 from .changes import GEOMETRY, SHADING, Changes
-from .forms import FACING, FRAME, LIMIT, MASS, POINT, scales
+from .colours import Palette
+from .forms import FACING, FRAME, LEAN, LIMIT, MASS, POINT, stretch
 from .labels import Label, label, telling_words
-from .meshes import column
+from .meshes import column, resting_matrix
 from .shapes import unit
 from .viewports import viewport
 
@@ -73,15 +75,11 @@ def _visible_objects(layer: Any, objects: list[Any]) -> list[Any]:
     return [o for o in objects if o.visible_get(view_layer=layer)] if listed is None else listed
 
 
-def _resting_matrix(obj: Any, depsgraph: Any) -> Any:
-    """Work out where a disabled object is. Blender leaves its world matrix stale."""
-    matrix = obj.matrix_basis.copy()
-    while (parent := obj.parent) is not None:
-        matrix = obj.matrix_parent_inverse @ matrix
-        if parent.evaluated_get(depsgraph).is_evaluated:
-            return parent.matrix_world @ matrix
-        obj, matrix = parent, parent.matrix_basis @ matrix
-    return matrix
+def _enabled_collections(layer_collection: Any) -> Iterator[Any]:
+    if not (layer_collection.exclude or layer_collection.collection.hide_viewport):
+        yield layer_collection.collection
+        for child in layer_collection.children:
+            yield from _enabled_collections(child)
 
 
 def _differs(a: Any, b: Any) -> Bools:
@@ -102,6 +100,7 @@ class Table(Columns):
         self.names: list[str] = self._list("names", None)
         self.labels: list[Label] = self._list("labels", None)
         self.bodies: list[Body] = self._list("bodies", NO_BODY)
+        self.palettes: list[Palette] = self._list("palettes", ())
         self.collections: list[str] = self._list("collections", "")
         self.parent_uid: Ints = self._array("parent_uid", 0)
         self.hidden: Bools = self._array("hidden", False)
@@ -135,10 +134,10 @@ class Table(Columns):
         self.unrendered = unrendered
 
         stirred = bool(changes.types or flipped.any() or new.any())
-        touched = new | flipped | self._read_sleepers(depsgraph, stirred)
+        touched = new | flipped | self._read_sleepers(layer, stirred)
         touched |= self._reported(changes.ids) | (changes.unlisted and "OBJECT" in changes.types)
         dirty |= self._read_parents(touched, difference.former is not None)
-        dirty |= self._read_matrices(listed, depsgraph, stirred)
+        dirty |= self._read_matrices(listed, stirred)
         dirty |= self._read_bodies(touched, new | flipped, changes, depsgraph)
         if difference.former is not None or "COLLECTION" in changes.types:
             dirty |= self._read_collections(depsgraph.scene)
@@ -181,14 +180,14 @@ class Table(Columns):
                 self.hidden[self.rows(visible)] = False
         return self.hidden != was
 
-    def _read_sleepers(self, depsgraph: Any, stirred: bool) -> Bools:
+    def _read_sleepers(self, layer: Any, stirred: bool) -> Bools:
         if not stirred:
             return np.zeros(len(self.uids), bool)
         was, self.asleep = self.asleep, self.hidden.copy()
-        rows = np.flatnonzero(self.hidden).tolist()
-        self.asleep[rows] = [
-            not self.objects[r].evaluated_get(depsgraph).is_evaluated for r in rows
-        ]
+        if self.hidden.any():
+            collections = _enabled_collections(layer.layer_collection)
+            uids = np.concatenate([column(c.objects, "session_uid", np.int32) for c in collections])
+            self.asleep &= column(layer.objects, "hide_viewport", bool) | ~np.isin(self.uids, uids)
         return was | self.asleep
 
     def _read_parents(self, touched: Bools, renumbered: bool) -> Bools:
@@ -204,11 +203,11 @@ class Table(Columns):
             ]
         return changed
 
-    def _read_matrices(self, listed: Any, depsgraph: Any, stirred: bool) -> Bools:
+    def _read_matrices(self, listed: Any, stirred: bool) -> Bools:
         stored = column(listed, "matrix_world", np.float32, 4, 4)
         stored[self.asleep] = self.stored[self.asleep]
         for row in np.flatnonzero(self.asleep).tolist() if stirred else ():
-            stored[row] = _resting_matrix(self.objects[row], depsgraph).transposed()
+            stored[row] = resting_matrix(self.objects[row]).transposed()
         changed = _differs(stored, self.stored)
         self.stored = stored
         return changed
@@ -231,7 +230,9 @@ class Table(Columns):
             stale[[r for r, body in enumerate(self.bodies) if not apart(body.sources)]] = True
         rows, changed = np.flatnonzero(stale).tolist(), []
         for row, body in zip(
-            rows, self.store.read([self.objects[r] for r in rows], depsgraph), strict=True
+            rows,
+            self.store.read([self.objects[r] for r in rows], self.asleep[rows].tolist(), depsgraph),
+            strict=True,
         ):
             if body != self.bodies[row]:
                 self.bodies[row] = body
@@ -277,9 +278,20 @@ class Table(Columns):
         frames[(ball > 0) & (np.abs(frames[:, :, 2]).max(1) < 0.999)] = np.eye(3)
         half = boxes.reach(edges, np.eye(3)[None], ball > 0)
         rise = np.abs(unit(numbers[:, FRAME] @ matrix[:, :3, :3].swapaxes(1, 2))[:, :, 2])
-        level, upright = ((numbers[:, FACING] * side).sum(1) for side in (rise > 0.94, rise < 0.2))
+        enlarged = stretch(matrix)
+        growth = (enlarged * numbers[:, LEAN]).sum(1)
+        facing = numbers[:, FACING] * (numbers[:, FRAME] ** 2 @ enlarged[..., None])[..., 0]
+        facing /= np.maximum(growth, 1e-30)[:, None]
+        level, upright = ((facing * side).sum(1) for side in (rise > 0.94, rise < 0.2))
+        uneven = np.ptp(enlarged, axis=1) > 0.1 * enlarged.max(1)
+        for n, (row, body, odd) in enumerate(
+            zip(rows.tolist(), bodies, uneven.tolist(), strict=True)
+        ):
+            self.palettes[row] = (
+                body.stretched(*enlarged[n].tolist()) if odd and body.coats else body.palette
+            )
         height = (numbers[:, MASS] * matrix[:, 2, :3]).sum(1) + matrix[:, 2, 3]
-        area = area * scales(matrix)
+        area = area * growth
         collision = np.array([self.labels[row].collision for row in rows.tolist()], bool)
         unseen = (self.unrendered[rows] | collision) & (aimed == 0)
         faced = (area > 0) & (half.max(1) > 1e-6)

@@ -212,8 +212,8 @@ class Things(Columns):
             body, collections = table.bodies[row], table.collections[row]
             self.kinds[row] = body.kind
             self.hints[row] = f"{body.hint} {collections}".strip() if collections else body.hint
-            if (key := id(body.palette)) not in colours:
-                colours[key] = dominant(body.palette)
+            if (key := id(table.palettes[row])) not in colours:
+                colours[key] = dominant(table.palettes[row])
             rgb += colours[key]
         self.rgb[rows] = np.reshape(rgb, (-1, 3))
 
@@ -261,9 +261,7 @@ class Things(Columns):
                 rgb.append(NO_COLOUR)
                 continue
             some = range(start, start + min(count, MOST_COLOURED))
-            rgb.append(
-                dominant(blend([(table.bodies[listed[n]].palette, weights[n]) for n in some]))
-            )
+            rgb.append(dominant(blend([(table.palettes[listed[n]], weights[n]) for n in some])))
             own = table.bodies[row]
             words = [] if own.kind in {"empty", own.form.shape} else [own.kind]
             words += [first.kind] * (shaped and first.kind not in words)

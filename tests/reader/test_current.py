@@ -69,7 +69,7 @@ def test_only_what_changed_is_read_again(following, monkeypatch):
     store, read = reader._reader.table.store, []
     original = store.read
     monkeypatch.setattr(
-        store, "read", lambda o, d: read.extend(x.name for x in o) or original(o, d)
+        store, "read", lambda o, *a: read.extend(x.name for x in o) or original(o, *a)
     )
     bpy.data.objects["Cone"].location.x += 1
     bpy.data.objects["Ball"].data.vertices[0].co.z += 1
