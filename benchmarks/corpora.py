@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-
 from bishop_voice.bishop.grounding.resolution import Context
 from bishop_voice.bishop.scene.files import read_lines, read_scenes
 from bishop_voice.bishop.scene.names import Names

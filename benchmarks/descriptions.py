@@ -10,7 +10,6 @@ import time
 from collections.abc import Callable, Sequence
 
 import numpy as np
-
 from bishop_voice.bishop.grounding.resolution import Resolution
 from bishop_voice.bishop.grounding.resolver import Resolver
 from bishop_voice.lexicon.loader import FOLDER
@@ -34,7 +33,8 @@ def report(title: str, results: Results, extra: str = "") -> None:
     first = [found.ranked[:1] == (case.target,) for case, found in results]
     acted = [found.chosen == (case.target,) for case, found in results if found.chosen]
     print(
-        f"{title:28} {len(results):4} cases  first {np.mean(first):6.1%}  acts {len(acted) / len(results):6.1%}"
+        f"{title:28} {len(results):4} cases  first {np.mean(first):6.1%}"
+        f"  acts {len(acted) / len(results):6.1%}"
         f"  right when acting {sum(acted) / max(len(acted), 1):6.1%}  {extra}"
     )
 

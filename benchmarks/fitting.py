@@ -9,13 +9,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from tqdm import tqdm
-
 from bishop_voice.bishop.arrays import Bools, Floats
 from bishop_voice.bishop.grounding.deciding import FAINT, Decision
 from bishop_voice.bishop.grounding.resolver import Parse, Resolver
 from bishop_voice.bishop.language.tokens import tokenize
 from bishop_voice.lexicon.loader import load_lexicon, starting_values, with_parameters
+from tqdm import tqdm
 
 from .corpora import Case
 
@@ -97,7 +96,7 @@ class Fitter:
         ):
             parse = resolver.parse(tokenize(case.text, marks=True), case.scene)
             self.parses.append(parse)
-            if not parse.readings or case.context.gone is not None and "that" in parse.words:
+            if not parse.readings or (case.context.gone is not None and "that" in parse.words):
                 continue
             noting.read.clear()
             base = _likelihood(resolver.decide(parse, case.scene, case.context), case)

@@ -7,7 +7,6 @@ whatever fits it badly, and settles on a landmark before looking at the target.
 from dataclasses import replace
 
 import numpy as np
-
 from bishop_voice.bishop.grounding.composing import Grounder
 from bishop_voice.bishop.grounding.concept import Concept, Rivals, relative
 from bishop_voice.bishop.grounding.deciding import Decision, decide

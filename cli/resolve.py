@@ -83,7 +83,8 @@ def _summary(cases: list[Case], results: list[dict[str, Any]]) -> str:
     acted = [set(result["objects"]) == targets for targets, result in known if result["objects"]]
     return (
         f"{text} First choice right in {first} of {len(known)} ({first / len(known):.1%})."
-        f" Acted on {len(acted)}, and was right in {sum(acted)} ({sum(acted) / max(len(acted), 1):.1%})."
+        f" Acted on {len(acted)}, and was right in {sum(acted)}"
+        f" ({sum(acted) / max(len(acted), 1):.1%})."
     )
 
 

@@ -23,7 +23,7 @@ def oklab(rgb: Floats) -> Floats:
     """Return lightness and two opponent axes for sRGB colours."""
     rgb = np.clip(rgb, 0, 1)
     linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
-    return np.cbrt(linear @ _TO_LMS.T) @ _TO_LAB.T
+    return np.cbrt(linear @ _TO_LMS.T).dot(_TO_LAB.T)
 
 
 def difference(first: Floats, second: Floats) -> Floats:

@@ -233,9 +233,9 @@ class Grounder:
                 concept, score=concept.score * self.p["relation.needless"] ** needless
             )
         scope = next((t for t in terms if t.composer == "of"), None)
-        if scope is None or scope.negated or len(scope.grounds) > 1 or phrase.group:
+        if scope is None or scope.negated or len(scope.grounds) != 1 or phrase.group:
             return self._in_turn(concept, terms, rivals, phrase)
-        whole = scope.grounds[0]
+        (whole,) = scope.grounds
         if not (whole.group or whole.count):
             first = self._applied(concept, scope, self._judge(scope, rivals), phrase)
             kind = membership(first.score.max(axis=0, keepdims=True))
@@ -261,7 +261,7 @@ class Grounder:
         )
 
     def _owner(self, whole: Phrase) -> int:
-        """Return the row of "the jeep" in "the front wheels of the jeep", which has its own front."""
+        """Return the row of "the jeep" in "the front wheels of the jeep", if it has a front."""
         nouns = self.lexicon.nouns
         if whole.many or not any(set(whole.noun) & nouns.kin(word).keys() for word in nouns.facers):
             return -1

@@ -1,6 +1,7 @@
 """What a constituent denotes: soft scores over things or groups, in each frame of reference."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -116,7 +117,7 @@ class Link(NamedTuple):
 
     term: Term
     ground: "Concept"
-    index: Ints
+    index: Ints  # pyright: ignore[reportIncompatibleMethodOverride]
     sense: str = ""
 
 
@@ -126,6 +127,10 @@ class Verdict(NamedTuple):
     score: Floats  # ranks them
     fit: Floats  # from 0 to 1, how true the words are, whatever the rivals
     links: tuple[Link, ...] = ()
+
+    def mapped(self, change: Callable[[Floats], Floats]) -> "Verdict":
+        """Return the same change of the score and the fit, without the links."""
+        return Verdict(change(self.score), change(self.fit))
 
 
 @dataclass(eq=False)
@@ -158,7 +163,7 @@ class Rivals:
     kind: Floats  # (1, referents): membership by noun and colour
     pool: Floats  # (frames, referents): membership by all that has been said so far
     wanted: int = 1  # how many are meant; 0 for a plural of no stated number
-    siblings: tuple[Term, ...] = field(default=())  # all the terms of the phrase
+    siblings: tuple[Term, ...] = ()  # all the terms of the phrase
     noun: tuple[str, ...] = ()
     owner: int = -1  # the row whose own left and front they are judged by, if any
     scoped: bool = False  # they are the members of a group, which stands in for the scene

@@ -1,45 +1,20 @@
 """From grounded readings to one of three outcomes: act, ask, or say what matched nothing."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from ..language.meaning import Phrase, Reading
+from .choosing import CLEAR, MOST_RANKED, Choice, Grounded, all_that_fit, is_plural, joined, one_of
 from .composing import Grounder
-from .concept import TINY, Concept, relative
-from .explaining import Explanation, explain
 from .resolution import Resolution, Status
 
-MOST_RANKED, MOST_CANDIDATES, MOST_BY_LOOKS = 100, 10, 5
-WORTH_ASKING, IN_A_PLURAL = 0.22, 0.35  # shares of the best score
-OUTDONE = 0.4
+MOST_BY_LOOKS = 5  # candidates
+OUTDONE = 0.4  # a reading whose prior is under this share of another's merit is not grounded
 FAINT = 0.01  # evidence under which less makes no difference
-CLEAR = 50.0  # a lead beyond which more makes no difference
-
-
-class Grounded(NamedTuple):
-    """A noun phrase in the scene, with the best frame of reference for each referent."""
-
-    phrase: Phrase
-    concept: Concept
-    score: Floats
-    fit: Floats
-    frame: Ints
-
-
-@dataclass(frozen=True)
-class Choice:
-    """What one noun phrase comes to."""
-
-    options: list[Ints]  # the likeliest first; each is one thing or several
-    ranked: Ints
-    lead: float  # the first option's score over the second's
-    fit: float
-    explanation: Explanation
-    plural: bool = False
 
 
 def _frame_priors(reading: Reading, words: frozenset[str], g: Grounder) -> Floats:
@@ -63,87 +38,6 @@ def _ground(phrase: Phrase, priors: Floats, g: Grounder) -> Grounded:
     return Grounded(phrase, concept, weighted.sum(axis=0), fit, frame)
 
 
-def _best(score: Floats, count: int) -> Ints:
-    some = (
-        np.argpartition(-score, count)[:count] if len(score) > 4 * count else np.arange(len(score))
-    )
-    return some[np.argsort(-score[some], kind="stable")][:count]
-
-
-def _is_plural(grounded: Grounded) -> bool:
-    phrase = grounded.phrase
-    stands_for_several = phrase.pronoun and len(grounded.concept) > 1 and not phrase.terms
-    return bool(stands_for_several) or (phrase.plural and (bool(phrase.group) or phrase.count < 2))
-
-
-def _all_that_fit(grounded: Grounded, g: Grounder) -> Choice:
-    """Take everything that fits, or for "the two stacks" the best two."""
-    phrase, concept, score, fit, frame = grounded
-    referents, order = concept.referents, np.argsort(-score, kind="stable")
-    taken, lead = (
-        order[(relative(score)[order] > IN_A_PLURAL) & (fit[order] >= g.p["act.fit"])],
-        CLEAR,
-    )
-    if phrase.group and phrase.count:
-        taken, rest = order[: phrase.count], order[phrase.count : phrase.count + 1]
-        lead = float(score[taken[-1]] / (score[rest].sum() + TINY)) * (len(taken) == phrase.count)
-    if not len(taken):
-        taken = order[:1]
-    options = [referents.rows[taken]]
-    if referents.starts is not None:
-        options = [np.unique(np.concatenate([referents.members(index) for index in taken]))]
-    # "The books on the shelf" does not mean those on both shelves.
-    for link in concept.links:
-        ground = link.term.grounds[0] if len(link.term.grounds) == 1 else None
-        if ground and ground.determiner == "the" and not ground.many and not link.term.negated:
-            used = np.broadcast_to(
-                link.index,
-                (frame.max() + 1 if len(link.index) == 1 else len(link.index), len(concept)),
-            )[frame[taken], taken]
-            if (
-                len(kinds := list(dict.fromkeys(used[used >= 0].tolist()))) > 1
-                and referents.starts is None
-            ):
-                options, lead = [referents.rows[taken[used == kind]] for kind in kinds], 1.0
-    ranked = referents.rows[order] if referents.starts is None else options[0]
-    explanation = explain(phrase, concept, int(taken[0]), int(frame[taken[0]]))
-    return Choice(options, ranked, lead, float(fit[taken].min()), explanation, True)
-
-
-def _one_of(grounded: Grounded, others: list[tuple[float, Grounded]], g: Grounder) -> Choice:
-    """Take the best thing or group, summing over the readings that agree on what sort it is."""
-    referents, score = grounded.concept.referents, grounded.score
-    fit = grounded.fit
-    if referents.starts is None:
-        score, fit, merit = np.zeros((3, len(referents.scene)))
-        source = np.zeros(len(score), int)
-        for at, (prior, other) in enumerate(others):
-            rows = other.concept.referents.rows
-            score[rows] += prior * other.score
-            better = prior * other.score > merit[rows]
-            merit[rows[better]], fit[rows[better]] = prior * other.score[better], other.fit[better]
-            source[rows[better]] = at
-        ranked = _best(score, MOST_RANKED)
-        order = ranked = ranked[: max(np.count_nonzero(score[ranked]), 1)]
-        grounded = others[source[order[0]]][1]
-        index = int((grounded.concept.referents.rows == order[0]).argmax())
-        members = lambda at: np.array([at])  # noqa: E731
-    else:
-        order, members = _best(score, MOST_CANDIDATES), referents.members
-        ranked = np.array(
-            list(dict.fromkeys(np.concatenate([members(at) for at in order]).tolist()))
-        )
-        index = int(order[0])
-    top, lead = order[0], score[order[0]] / (score[order[1:2]].sum() + TINY)
-    share = WORTH_ASKING / 3 if grounded.concept.by_looks else WORTH_ASKING
-    close = [at for at in order[1:] if score[at] > share * score[top] and fit[at] >= g.p["act.ask"]]
-    explanation = explain(grounded.phrase, grounded.concept, index, int(grounded.frame[index]))
-    options = [members(at) for at in (top, *close[: MOST_CANDIDATES - 1])]
-    return Choice(
-        options, ranked, float(lead), float(fit[top]), explanation, referents.starts is not None
-    )
-
-
 def _conjuncts(phrase: Phrase) -> list[Phrase]:
     """Split "A and B except C", and let the exception reach them all."""
     parts = [phrase._replace(plus=()), *phrase.plus]
@@ -151,22 +45,6 @@ def _conjuncts(phrase: Phrase) -> list[Phrase]:
         t._replace(degree="slightly", said="") for t in parts[-1].terms if t.composer == "except"
     ]
     return [*(part.adding(*shared) for part in parts[:-1]), parts[-1]]
-
-
-def _joined(choices: list[Choice]) -> Choice:
-    """Join the conjuncts. The question, if there is one, is about the least clear."""
-    if len(choices) == 1:
-        return choices[0]
-    unclear = min(choices, key=lambda choice: choice.lead)
-    rest = np.concatenate([choice.options[0] for choice in choices if choice is not unclear])
-    options = [
-        np.array(list(dict.fromkeys([*own.tolist(), *rest.tolist()]))) for own in unclear.options
-    ]
-    ranked = np.array(
-        list(dict.fromkeys(np.concatenate([choices[0].options[0], options[0]]).tolist()))
-    )
-    explanation = Explanation.joining([choice.explanation for choice in choices])
-    return Choice(options, ranked, unclear.lead, min(c.fit for c in choices), explanation, True)
 
 
 class Decision(NamedTuple):
@@ -206,13 +84,13 @@ def decide(
     singles = [
         (prior, own[0])
         for _, prior, _, own in grounded
-        if len(own) == 1 and own[0].concept.referents.starts is None and not _is_plural(own[0])
+        if len(own) == 1 and own[0].concept.referents.starts is None and not is_plural(own[0])
     ]
-    choice = _joined(
+    choice = joined(
         [
-            _all_that_fit(part, g)
-            if _is_plural(part)
-            else _one_of(part, singles if len(parts) == 1 else [(1.0, part)], g)
+            all_that_fit(part, g)
+            if is_plural(part)
+            else one_of(part, singles if len(parts) == 1 else [(1.0, part)], g)
             for part in parts
         ]
     )
@@ -258,13 +136,13 @@ def _outcome(
         for option in choice.options[: MOST_BY_LOOKS if told.by_looks else None]
     ]
     clear = choice.lead >= p["act.lead"]
+    puzzled = f'I could not make sense of "{" ".join(skipped)}".'
     status: Status = "ambiguous"
     if choice.fit < p["act.ask"] or fit < p["act.ask"] / 2:
         status, options = "none", []
         reason = told.failure or (
-            f'I could not make sense of "{" ".join(skipped)}".' if choice.fit >= p["act.ask"] and skipped
-            else f'Nothing fits "{told.said}".'
-        )  # fmt: skip
+            puzzled if choice.fit >= p["act.ask"] and skipped else f'Nothing fits "{told.said}".'
+        )
     elif clear and fit >= p["act.fit"] and confidence >= p["act.confidence"]:
         status, reason = "resolved", ""
     elif not reading.complete:
@@ -272,7 +150,7 @@ def _outcome(
     elif len(options) > 1 and not clear:
         reason = f'Several things fit "{told.said}".'
     elif skipped and fit < choice.fit:
-        reason = f'I could not make sense of "{" ".join(skipped)}".'
+        reason = puzzled
     else:
         reason = f'Nothing fits "{told.said}" well.'
     resolution = Resolution(

@@ -40,7 +40,7 @@ def _angles(first: Floats, second: Floats) -> Floats:
 
 
 def _between(term: Term, rivals: Rivals, grounds: list[Concept], s: Situation) -> Verdict:
-    """fit = sigmoid((angle - limit) / soft), for the angle that the two sides make at the figure."""
+    """fit = sigmoid((angle - limit) / soft), for the angle between the two sides."""
     p = s.p
     a, b = (_Side(rivals, ground, SIDES_TRIED, s) for ground in grounds)
     # From above too, and as seen: a picture hangs between two bookcases, though higher and deeper.

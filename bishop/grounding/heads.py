@@ -48,16 +48,17 @@ class Heads:
     def _anything(self, phrase: Phrase, like: tuple[str, ...]) -> Match:
         stage, scene, p = self.stage, self.scene, self.p
         if phrase.determiner == "all" and not phrase.terms:
-            score = 1.0 * ((scene.whole < 0) & ~scene.helper)
+            score = np.where((scene.whole < 0) & ~scene.helper, 1.0, 0.0)
         else:
             everything = phrase.determiner == "all" and all(
                 t.composer == "except" for t in phrase.terms
             )
             unusual = (stage.backdrop | stage.naming.apparatus) & (not everything)
-            score = np.where(unusual | (scene.whole >= 0), p["seen.backdrop"], 1.0) * ~scene.helper
-        if like and phrase.said.endswith(("one", "ones")) or (like and phrase.bare):
+            score = np.where(unusual | (scene.whole >= 0), p["seen.backdrop"], 1.0)
+            score[scene.helper] = 0
+        if (like and phrase.said.endswith(("one", "ones"))) or (like and phrase.bare):
             alike = stage.naming.match(like, scene.whole, p).fit > ANSWERED
-            score = score * np.where(alike, 1, p["name.unlike"])
+            score[~alike] *= p["name.unlike"]
         return Match(score, np.ones(len(scene)))
 
     def _named(self, phrase: Phrase) -> Match:

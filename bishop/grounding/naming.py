@@ -168,10 +168,10 @@ class Naming:
             shaped = self.holding(word, self.kinds) if word in self.kinds.spellings else None
             for words, at in self.names.find(word):
                 head, rows = self._head(words), self.names.groups[words]
-                if head is not None and head != at and words[head] not in word.split():
-                    if words[at] in self.nouns.forms and words[at] not in self.nouns.defaults:
-                        offer(rows, "aside", 1.0 if kinship == "own" else 0.3)
-                        continue
+                telling = words[at] in self.nouns.forms and words[at] not in self.nouns.defaults
+                if telling and head is not None and head != at and words[head] not in word.split():
+                    offer(rows, "aside", 1.0 if kinship == "own" else 0.3)
+                    continue
                 # "Cube.004" may have been modelled into anything since it was named.
                 outgrown = word in self.nouns.defaults and shaped is not None
                 offer(rows, kinship, 0.2 + 0.8 * shaped[rows] if outgrown else 1.0)  # pyright: ignore[reportOptionalSubscript]
@@ -213,8 +213,8 @@ class Naming:
         for word in qualifiers:
             has = (self.head(word, p).fit > 0) | self.holding(word, self.hints)
             has |= has[whole] & (whole >= 0)
-            score = score * np.where(has, 1, p["name.unmet"])
-            fit = fit * np.where(has, 1, _UNMET_FIT)
+            score = np.where(has, score, score * p["name.unmet"])
+            fit = np.where(has, fit, fit * _UNMET_FIT)
             unmet += () if (has & (fit > 0)).any() else (word,)
         return Match(score, fit, unmet)
 
@@ -222,7 +222,7 @@ class Naming:
         """Return 1 where a name has just these numbers, and less where it has others as well."""
         digits, names = str(numbers[-1]), self.source.names
         share = np.zeros(len(rows))
-        for at, row in enumerate(rows.tolist()):
+        for at, row in enumerate(map(int, rows)):
             if digits in names[row]:
                 own = name_numbers(names[row])
                 share[at] = 1.0 if own == numbers else 0.2 * set(numbers).issubset(own)

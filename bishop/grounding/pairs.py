@@ -40,7 +40,7 @@ class Pairs:
 
     @classmethod
     def likely(cls, figures: Referents, grounds: Referents, weight: Floats) -> "Pairs":
-        """Return each figure beside every ground or, where they are many, the nearest likely ones."""
+        """Return each figure beside every ground or, of many, the nearest likely ones."""
         few = len(figures) * len(grounds) <= ALL_PAIRS
         tried = np.flatnonzero(weight >= (0 if few else 0.09 * weight.max()))
         if len(figures) * len(tried) <= ALL_PAIRS or len(tried) <= NEAREST + LARGEST:
@@ -85,7 +85,7 @@ class Pairs:
 
     @cached_property
     def apart(self) -> Floats:
-        """The gap between their world-aligned boxes along each axis; negative where they overlap."""
+        """The gap between their world-aligned boxes on each axis; negative for an overlap."""
         figures, grounds = self.figures, self.grounds
         reach = (figures.high - figures.centre)[:, None] + (grounds.high - grounds.centre)[
             self.index
@@ -134,7 +134,7 @@ class Pairs:
 
     @cached_property
     def bearing(self) -> Floats:
-        """To the figure from the ground's centre or, where that is much larger, its nearest point."""
+        """To the figure from the ground's centre or, of a large one, its nearest point."""
         larger = 1 - self.figures.size.max(1)[:, None, None] / (
             self.grounds.size[self.index] + TINY
         )

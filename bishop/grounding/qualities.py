@@ -75,12 +75,13 @@ def floating(term: Term, rivals: Rivals, s: Situation) -> Verdict:
     referents, scene = rivals.referents, s.stage.scene
     rests = in_senses("on", Term(), rivals, _ALL, s).fit
     height = referents.low[:, 2] - np.quantile(scene.low[s.stage.cast, 2], 0.2)
-    fit = (1 - rests) * sigmoid((height / referents.girth - 0.25) / 0.07)
+    fit = np.subtract(1, rests) * sigmoid((height / referents.girth - 0.25) / 0.07)
     return Verdict(fit + s.p["relation.floor"], fit)
 
 
 def empty(term: Term, rivals: Rivals, s: Situation) -> Verdict:
     """With nothing on it or in it."""
     inverse = Term(inverse=True)
-    fit = 1 - np.maximum(*(in_senses(w, inverse, rivals, _ANYTHING, s).fit for w in ("on", "in")))
+    on, within = (in_senses(word, inverse, rivals, _ANYTHING, s).fit for word in ("on", "in"))
+    fit = np.subtract(1, np.maximum(on, within))
     return Verdict(fit**2 + s.p["relation.floor"], fit)

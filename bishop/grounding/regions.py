@@ -57,7 +57,9 @@ def _of(term: Term, rivals: Rivals, phrase: Phrase, s: Situation) -> Verdict:
     for _ in range(DEEPEST_PART):
         score, fit, index = _spread(ground, rows)
         if referents.starts is not None:
-            ways.append((1.0, Verdict(*(referents.reduce(np.minimum, v, 1) for v in (score, fit)))))
+            ways.append(
+                (1.0, Verdict(score, fit).mapped(lambda v: referents.reduce(np.minimum, v, 1)))
+            )
         else:
             fit = fit * np.minimum(3 * score / (ground.score.max() + TINY), 1)
             ways.append((1.0, Verdict(score, fit, (Link(term, ground, index),))))
@@ -103,7 +105,7 @@ def _within(term: Term, rivals: Rivals, ground: Concept, index: int, s: Situatio
     score = fit * s.p["side.gamma"] ** (
         np.maximum(rank - rivals.wanted + 1, 0) * bool(rivals.wanted)
     )
-    return Verdict(*(in_frame(values * held, term, words[0], s) for values in (score, fit)))
+    return Verdict(score, fit).mapped(lambda values: in_frame(values * held, term, words[0], s))
 
 
 def _place(term: Term, rivals: Rivals, phrase: Phrase, s: Situation) -> Verdict:

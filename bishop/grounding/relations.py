@@ -25,7 +25,7 @@ from .pairs import Pairs
 from .senses import SENSES, Judgement, closeness, projective
 from .situation import Situation, frames_for, in_frame
 
-DIRECTIONS = {
+DIRECTIONS: dict[tuple[str, ...], str] = {
     ("left",): "left of",
     ("right",): "right of",
     ("front",): "in front of",
@@ -100,13 +100,13 @@ def _learned(sense: str, term: Term, rivals: Rivals, phrase: Phrase, s: Situatio
         liked *= np.sqrt(closeness(term, pairs, s))
         liked *= np.exp(-s.p["relation.plumb"] * aside / pairs.unit)
     verdict = best_ground(term, (fit[None], liked[None]), pairs, ground, rivals.wanted, sense)
-    if phrase.count > 1 and sense not in _LOCATIVE or (phrase.count > 1 and term.inverse):
+    if (phrase.count > 1 and sense not in _LOCATIVE) or (phrase.count > 1 and term.inverse):
         held = (fit * membership(ground.score)[:, pairs.index]).sum(axis=2)
         share = np.minimum(held / phrase.count + 0.15, 1)
         verdict = verdict._replace(score=verdict.score * share**4, fit=verdict.fit * share)
     if figures.starts is None:
         return verdict
-    return Verdict(*(figures.reduce(np.maximum, values, 1) for values in verdict[:2]))
+    return verdict.mapped(lambda values: figures.reduce(np.maximum, values, 1))
 
 
 def _is_learned(sense: str, term: Term, phrase: Phrase, s: Situation) -> bool:

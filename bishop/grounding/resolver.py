@@ -154,7 +154,7 @@ class Resolver:
         return self.learned.phrases() | (spoken & SENSES.keys())
 
     def canonical(self, phrase: str) -> str | None:
-        """Return a preposition's plain form: "left of" for "to the left of", "under" for "beneath"."""
+        """Return a preposition's plain form: "left of" for "to the left of"."""
         words = tokenize(phrase)
         if " ".join(words) in self.prepositions():
             return " ".join(words)

@@ -33,7 +33,7 @@ def closeness(term: Term, pairs: Pairs, s: Situation, reach: str = "relation.rea
         s.p["relation.directly"] if term.degree in ("directly", "slightly") else 1
     )
     far = distance(pairs, s) / scale
-    return 1 - np.exp(-far) if term.degree == "far" else np.exp(-np.minimum(far, 2 + 0.3 * far))
+    return -np.expm1(-far) if term.degree == "far" else np.exp(-np.minimum(far, 2 + 0.3 * far))
 
 
 def _local_vectors(term: Term, pairs: Pairs, s: Situation) -> Floats:

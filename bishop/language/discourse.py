@@ -102,7 +102,7 @@ def targets(mentions: Sequence[Mention], stages: Collection[str]) -> list[Way]:
         mentions = mentions[1:]
     if not mentions:
         return []
-    # Once a thing is asked for, unknown things around it are only talk, and so is "look at the table".
+    # Once a thing is asked for, unknown things are only talk, and so is "look at the table".
     asked = any(mention.cue == "take" and not mention.phrase.strange for mention in mentions)
     idle = [
         mention

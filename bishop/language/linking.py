@@ -9,12 +9,13 @@ import math
 from collections.abc import Iterable, Iterator
 from heapq import nsmallest
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...lexicon.loader import Lexicon, Parameters
+from .assembling import PENDING, Step, assemble
 from .building import Builder
 from .chart import Chart, Edge
-from .discourse import Mention, targets
+from .discourse import targets
 from .meaning import Phrase, Reading, Term
 from .tidying import tidy
 from .tokens import COMMA, STOP
@@ -23,7 +24,7 @@ BEAM, MARGIN, READINGS = 10, 3.6, 6
 _PHRASES = frozenset(["NP", "MOD", "LINK", "AND", "EXCEPT", "CUE", "FRAME", "NOT", STOP, COMMA])
 _MEANINGFUL = (
     "NOUN", "COLOUR", "NOT", "EXCEPT", "DIR", "REL", "ORD", "EXTREME", "ADJ", "NUM", "GROUP",
-    "NEAREST", "FARTHEST", "COMPARATIVE", "MOD", "OTHER", "SHADE", "NUMERAL", "CORNER",
+    "NEAREST", "FARTHEST", "COMPARATIVE", "MOD", "OTHER", "SHADE", "NUMERAL", "CORNER", "OR",
 )  # fmt: skip
 _OPENERS = ("DET", "REL", "LOC", "OF", "AND", "EXCEPT", "NOT", "LINK", "HAVE", "POSS", "FROM")
 _STRENGTH = {"": 0, "comma": 1, "and": 2, "that": 3, "is": 3, "stop": 4, "it": 5}
@@ -31,21 +32,6 @@ _STRENGTH = {"": 0, "comma": 1, "and": 2, "that": 3, "is": 3, "stop": 4, "it": 5
 _SKIP, _LOSE, _HALF, _PHRASE = 1.3, 3.5, 1.5, 0.15
 _STRANDED = 3.0  # the cost, in the lexicon, of a preposition with no landmark: "the one behind"
 _OPPOSITES = ({"left", "right"}, {"front", "back"}, {"top", "bottom"})
-_WITHIN_A_GROUP: dict[tuple[str, ...], dict[str, Any]] = {
-    ("in",): {"composer": "of", "value": ()},
-    ("on top of",): {"composer": "place", "value": ("top",), "where": "either"},
-}
-PENDING = -1
-
-
-class Step(NamedTuple):
-    """What became of one edge."""
-
-    kind: str  # "mention", "modify", "join", "except" or "lose"
-    edge: Edge
-    host: int  # the start of the edge that holds the noun phrase it attaches to
-    note: str = ""  # a mention's cue, or "not" for a negated modifier
-    link: str = ""  # the word that joins a modifier
 
 
 class State(NamedTuple):
@@ -263,7 +249,7 @@ class Linker:
         return bool(ground.pronoun) or term.inverse or (stage and term.composer != "relation")
 
     def _finish(self, state: State) -> Iterator[tuple[float, Reading]]:
-        mentions = self._mentions(state.steps)
+        mentions = assemble(state.steps, self.builder)
         lost = [step.edge for step in state.steps if step.kind == "lose"]
         words = tuple(self.builder.words(e.start, e.end) for e in lost if e.cost == _LOSE)
         tokens = self.chart.tokens
@@ -278,44 +264,3 @@ class Linker:
                 left_out = words + dropped + (state.flag,) * bool(state.flag)
                 chosen = state.choices + choices
                 yield total, Reading(tidied, state.cost, chosen, left_out, state.frame, complete)
-
-    def _mentions(self, steps: tuple[Step, ...]) -> list[Mention]:
-        """Assemble the steps into noun phrases, from the right, so that landmarks come first."""
-        terms: dict[int, list[Term]] = {}
-        joined: dict[int, list[Phrase]] = {}
-        mentions: list[Mention] = []
-        for kind, edge, host, note, link in reversed(steps):
-            if kind == "lose":
-                continue
-            late, plus = terms.pop(edge.start, [])[::-1], joined.pop(edge.start, [])[::-1]
-            if kind == "modify":
-                term = self.builder.term(edge)
-                grounds = term.grounds and (
-                    *term.grounds[:-1],
-                    term.grounds[-1].adding(*late),
-                    *plus,
-                )
-                negated, said = term.negated != bool(note), f"{note} {term.said}".strip()
-                term = term._replace(grounds=grounds, late=True, negated=negated, said=said)
-                if link in ("and", "comma") and grounds and grounds[0].pronoun == "it":
-                    term = term._replace(link="again")
-                if grounds and grounds[0].group and not term.inverse:
-                    term = term._replace(**_WITHIN_A_GROUP.get(term.value, {}))
-                if host != PENDING:
-                    terms.setdefault(host, []).append(term)
-                elif mentions and term.composer == "of" and grounds[0].many:
-                    mentions.append(Mention(grounds[0], "see"))  # "of the three, take ..."
-                elif mentions:
-                    mentions[-1] = mentions[-1]._replace(phrase=mentions[-1].phrase.adding(term))
-                else:
-                    mentions.append(Mention(Phrase(terms=(term,)), "is"))
-                continue
-            phrase = self.builder.phrase(edge).adding(*late)
-            if kind == "join":
-                joined.setdefault(host, []).extend([*plus[::-1], phrase])
-            elif kind == "except":
-                term = Term("except", grounds=(phrase, *plus), late=True, said="except {}")
-                terms.setdefault(host, []).append(term)
-            else:
-                mentions.append(Mention(phrase._replace(plus=tuple(plus)), note))
-        return mentions[::-1]

@@ -32,7 +32,8 @@ class Phrase(NamedTuple):
     determiner: str = ""  # "the", "a", "this" or "all"
     noun: tuple[str, ...] = ()  # qualifiers, then the head; empty for "one" and "thing"
     numbers: tuple[int, ...] = ()  # of a name: "cube three"
-    count: int = 0  # of things, or of groups where `group` is set
+    # Of things, or of groups where `group` is set.
+    count: int = 0  # pyright: ignore[reportIncompatibleMethodOverride]
     plural: bool = False
     group: str = ""  # "cluster", "row", "stack", "pile" or "triangle"
     size: int = 0  # of each group

@@ -138,7 +138,7 @@ def tidy(phrase: Phrase, stages: Collection[str]) -> Phrase | None:
         earlier = [other.grounds for other in terms if other.grounds]
         if term.link == "again" and earlier:  # "behind the sofa, and close to it"
             grounds = list(earlier[-1])
-        term = term._replace(grounds=tuple(filter(None, grounds)), also=())  # noqa: PLW2901
+        term = term._replace(grounds=tuple(filter(None, grounds)), also=())
         terms.append(term)
     for old, new in zip(phrase.terms, list(terms), strict=True):
         terms += [also._replace(grounds=new.grounds, inverse=new.inverse) for also in old.also]

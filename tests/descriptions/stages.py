@@ -1,4 +1,4 @@
-"""Small stored scenes for the language tests. The view is from -Y, so +X is right and +Y is back."""
+"""Small stored scenes for the language tests, seen from -Y, so that +X is right and +Y is back."""
 
 from bishop_voice.bishop.scene.files import scene_from_json
 

@@ -3,13 +3,12 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-
 from bishop_voice.bishop.grounding.resolver import Resolver
 from bishop_voice.bishop.scene.files import scene_from_json
 from bishop_voice.cli.main import main
 from bishop_voice.tests.descriptions.stages import CONES, STAGES
+from hypothesis import given
+from hypothesis import strategies as st
 
 SCENE = {"scene": "s1", "view": {"eye": [0, -18, 12], "target": [0, 0, 0]}, "objects": CONES}
 CASES = [

@@ -6,9 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-
 from bishop_voice.bishop.grounding import pairs
 from bishop_voice.bishop.grounding.concept import Referents
 from bishop_voice.bishop.grounding.measures import Measure
@@ -18,6 +15,8 @@ from bishop_voice.bishop.grounding.resolver import Resolver
 from bishop_voice.bishop.language.numbers import VALUES, integers
 from bishop_voice.bishop.scene.view import View
 from bishop_voice.tests.descriptions.stages import STAGES, stage, thing
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 RESOLVER = Resolver()
 LEXICON = RESOLVER.lexicon

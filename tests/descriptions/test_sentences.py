@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 from bishop_voice.bishop.grounding.resolution import Context
 from bishop_voice.bishop.grounding.resolver import MAX_WORDS, Resolver
 from bishop_voice.tests.descriptions.stages import CONES, STAGES, stage, thing
