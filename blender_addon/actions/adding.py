@@ -224,15 +224,14 @@ def _homes(objects: Sequence[Object]) -> dict[Object, list[Any]]:
     """Return the collections that each object's copy belongs in."""
     wanted, homes = set(objects), {obj: [] for obj in objects}
     root = bpy.context.scene.collection
+    # Blender itself adds the copy of a rigid body to the simulation's collection.
+    simulated = getattr(bpy.context.scene.rigidbody_world, "collection", None)
     for collection in (root, *root.children_recursive):
-        if not collection.library and not collection.override_library:
+        if not (collection.library or collection.override_library or collection == simulated):
             for obj in wanted.intersection(collection.objects):
                 homes[obj].append(collection)
-    world = bpy.context.scene.rigidbody_world
-    for obj, found in homes.items():
+    for found in homes.values():
         found += [] if found else [_collection()]
-        if obj.rigid_body and world and world.collection and world.collection not in found:
-            found.append(world.collection)
     return homes
 
 

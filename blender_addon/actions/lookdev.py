@@ -236,4 +236,4 @@ def close_render(step: Step, scene: Scene) -> Done:
                 with bpy.context.temp_override(window=window, area=area):
                     bpy.ops.render.view_cancel()
                 return Done("Closed the render")
-    raise Refusal("No render is showing.")
+    return Done("No render is showing")

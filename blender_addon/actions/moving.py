@@ -187,7 +187,8 @@ def face(step: Step, scene: Scene) -> Done:
         if step.grounds
         else None
     )
-    goal, changes = ground.body.centre if ground else scene.view.eye, []
+    to_camera = step.values.get("viewer") == "camera" and scene.camera
+    goal, changes = ground.body.centre if ground else (to_camera or scene.view).eye, []
     for piece in things:
         pivot = _pivot(piece)
         toward = (goal - pivot) * (-1 if step.values.get("away") else 1)
@@ -199,7 +200,6 @@ def face(step: Step, scene: Scene) -> Done:
             front = _front(piece)
             angle = math.atan2(np.cross(front, toward)[2], front @ toward)
             changes.append((piece, Change(rotation=rotation_about(UP, angle), pivot=pivot)))
+    whom = ground.name if ground else "the camera" if to_camera else "you"
     way = "away from" if step.values.get("away") else "to face"
-    return Done(
-        f"Turned {label(scene, step.targets)} {way} {ground.name if ground else 'you'}{transform(changes)}"
-    )
+    return Done(f"Turned {label(scene, step.targets)} {way} {whom}{transform(changes)}")

@@ -90,7 +90,7 @@ def drop(step: Step, scene: Scene) -> Done:
                     fall[1] not in floor.ids
                     and body.low[2] - floor.body.high[2] > 0.2 * body.size[2]
                 ):
-                    base = resting.on(task, floor, stay=True)
+                    base = resting.on(task, floor, wish=body.base)
                     if base is None:
                         raise Refusal(f"There is no room for {piece.name} on {floor.name}.")
                     offset, landing = base - body.base, floor.name
@@ -123,7 +123,7 @@ def align(step: Step, scene: Scene) -> Done:
     if not things or (not step.grounds and len(things) < 2):
         raise Refusal("Lining up takes two things or more. Say 'line it up with' and another.")
     bodies = [piece.body for piece in things]
-    anchors = bodies
+    anchors = bodies[1:] if len(bodies) == 2 else bodies  # of two, the first goes to the second
     if step.grounds:
         anchors = [
             ground_of(pieces(scene, step.grounds), [o for p in things for o in p.family]).body
@@ -140,7 +140,7 @@ def align(step: Step, scene: Scene) -> Done:
         else:
             way = AXES[values.get("axis") or "xy"[int(np.ptp(centres[:, :2], axis=0).argmin())]]
         marks = [float(body.centre @ way) for body in bodies]
-        goal = float(np.mean([body.centre @ way for body in anchors]))
+        goal = float(np.median([body.centre @ way for body in anchors]))
     note = _shift(things, [way * (goal - mark) for mark in marks])
     with_what = f" with {label(scene, step.grounds)}" if step.grounds else ""
     return Done(f"Aligned {label(scene, step.targets)}{with_what} on {_axis_name(way)}{note}")

@@ -129,16 +129,9 @@ def beside(
     candidates = []
     for price, each in zip(prices, gaps, strict=False):
         columns = ground.middle + ways * _reach(task, ground, ways, each)[:, None]
-        extra = 0.0
-        if task.neighbour is not None:
-            extra = np.linalg.norm((columns - task.neighbour)[:, :2], axis=1) / (
-                ground.body.width + width
-            )
-        candidates += [
-            pair
-            for pair in zip((costs + price + extra).tolist(), columns, strict=True)
-            if pair[0] < np.inf
-        ]
+        candidates += zip(
+            (costs + price)[costs < np.inf].tolist(), columns[costs < np.inf], strict=True
+        )
 
     def judge(column: Floats) -> tuple[Floats, float] | None:
         base, cost = footing.stand(column)

@@ -8,20 +8,23 @@ import numpy as np
 
 from ...bishop.arrays import Floats
 from ...bishop.dialogue.outcome import Step
+from ...bishop.scene.names import name_words
 from ...bishop.scene.snapshot import Scene
 from ..actions.registry import Refusal
 from . import beside, resting
 from .measures import distance, seen_direction
-from .meshes import DOWN, LEVEL, UP, Body, rotation_about
+from .meshes import DOWN, LEVEL, UP, Body, rotation_about, unit
 from .pieces import Piece, pieces
 from .surroundings import Figure, Ground, Surroundings, Task
 
 MOST_PLACED = 100  # things that one command finds room for
 _SIDES = {"left": "left", "right": "right", "front": "forward", "behind": "back"}
+_HEADINGS = np.array([rotation_about(UP, turn)[0] for turn in np.radians(np.arange(180))])
 _FLOOR_WORDS = {"floor", "ground", "terrain"}
 _WORDING = {
     "top": "on top of", "beside": "next to", "left": "to the left of", "right": "to the right of",
-    "front": "in front of", "floor": "on", "hung": "on", "ceiling": "on", "aimed": "above",
+    "front": "in front of", "hung": "on", "ceiling": "on", "aimed": "above",
+    "across": "on the other side of",
 }  # fmt: skip
 
 
@@ -44,7 +47,9 @@ def ground_of(things: Sequence[Piece], without: Sequence[Any] = ()) -> Ground:
     name = things[0].name if len(things) == 1 else f"{len(things)} things"
     ids = {obj.session_uid for thing in things for obj in thing.objects}
     axes = things[0].level_axes if len(things) == 1 else np.eye(3)[:2]
-    return Ground(name, Body.joined([thing.own_body for thing in things]), ids, axes)
+    kind = things[0].scene.names.kinds[things[0].row]
+    nouns = frozenset((kind, *name_words(name)[-1:]))
+    return Ground(name, Body.joined([thing.own_body for thing in things]), ids, axes, nouns)
 
 
 def floor_under(task: Task, point: Floats) -> Ground:
@@ -73,37 +78,50 @@ def floor_under(task: Task, point: Floats) -> Ground:
 
 def _sense(where: str, task: Task, ground: Ground) -> str:
     """Return what a loose word means for this figure and this ground."""
-    figure, body = task.figure, ground.body
-    overhead = body.low[2] >= figure.start[2] + 0.9 * figure.height
-    if where in ("on", "hung") and overhead and body.size[2] < 0.1 * ground.halves.min():
-        return "ceiling" if where == "hung" or ground.halves.min() > 4 * figure.span else "on"
-    if where == "hung":
-        return (
-            "ceiling"
-            if overhead and not ground.is_upright_sheet and body.size[2] < ground.halves.min()
-            else "hung"
-        )
-    if (
-        where == "on"
-        and ground.is_upright_sheet
-        and body.size[2] > 1.2 * figure.height
-        and figure.width > 4 * ground.halves.min()
+    figure, body, half = task.figure, ground.body, float(ground.halves.min())
+    overhead = body.low[2] >= figure.start[2] + 0.9 * figure.height and body.size[2] < half
+    is_wall = ground.is_upright_sheet or bool(ground.nouns & {"wall", "walls"})
+    if where in ("on", "hung", "to") and (
+        "ceiling" in ground.nouns or (where == "hung" and overhead)
     ):
-        return "hung"
+        return "ceiling"
+    if where == "on" and is_wall and body.size[2] > 1.2 * figure.height:
+        is_flat = _depths(figure).min() < 0.25 * min(figure.width, figure.height)
+        is_high = bool(ground.nouns & {"wall", "walls", "door"}) and body.size[2] > 5 * half
+        return "hung" if is_flat or (is_high and ground.is_upright_sheet) else "on"
     if where == "to":
-        small = figure.width < 1.6 * ground.halves.min() and figure.height < max(
-            body.size[2], ground.halves.min()
-        )
-        return "on" if small else "beside"
-    if (
-        where == "beside"
-        and figure.span
-        and ground.halves.max() > 3 * figure.width
-        and body.size[2] > figure.height
-        and (ground.is_upright_sheet or ground.covers(figure.start))
-    ):
+        small = figure.width < 1.6 * half and figure.height < max(body.size[2], half)
+        return "on" if small else _sense("beside", task, ground)
+    if where == "beside" and is_wall and 0 < 3 * figure.width < ground.halves.max():
         return "against"
     return where
+
+
+def _depths(figure: Figure) -> Floats:
+    """Return the figure's extent along each of `_HEADINGS`."""
+    return np.ptp(figure.shape.points @ _HEADINGS.T, axis=0)
+
+
+def _corner(task: Task, floor: Ground, toward: Floats) -> Floats:
+    """Return the corner of the room that is nearest, or that lies a given way."""
+    figure, scene = task.figure, task.scene
+    start = floor.nearest(figure.start) * LEVEL + UP * (figure.start[2] + 0.6 * figure.height)
+    large = (scene.size.max(1) > floor.halves.min()) & (
+        scene.high[:, 2] > start[2] + 0.4 * figure.height
+    )
+    small = set(scene.ids[~large].tolist())
+    around = task.around(floor.body.low, np.maximum(floor.body.high, start))
+    corner = start
+    for axis in floor.axes:
+        reaches = []
+        for way in (axis, -axis):
+            wall = around.first(start, way, small)
+            edge = floor.body.extent(way)[1] - start @ way
+            reaches.append((min(edge, (wall.point - start) @ way) if wall else edge, way))
+        said = abs(toward @ axis) > 0.6
+        reach, way = min(reaches, key=lambda pair: -pair[1] @ toward if said else pair[0])
+        corner = corner + way * (reach - 1.15 * figure.shape.extent(way)[1])
+    return corner
 
 
 def _hang(task: Task, ground: Ground) -> tuple[Floats | None, Floats | None]:
@@ -113,10 +131,8 @@ def _hang(task: Task, ground: Ground) -> tuple[Floats | None, Floats | None]:
     way = beside.approach(body, ground)
     if way is None:
         return None, None
-    angles = np.radians(np.arange(0, 180, 1.0))
-    ways = np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
-    depths = np.ptp(figure.shape.points @ ways.T, axis=0)
-    thin = ways[depths.argmin()]
+    depths = _depths(figure)
+    thin = _HEADINGS[depths.argmin()]
     if depths.min() < 0.25 * min(depths.max(), figure.height) and abs(thin @ way) < 0.999:
         back = thin * np.sign(thin @ (figure.start - task.scene.view.eye) or 1)  # the unseen side
         turn = rotation_about(UP, float(np.arctan2(np.cross(back, way)[2], back @ way)))
@@ -128,13 +144,27 @@ def _hang(task: Task, ground: Ground) -> tuple[Floats | None, Floats | None]:
     return beside.against(task, ground, way, height), turn
 
 
+def _wish(task: Task, ground: Ground, values: Mapping[str, Any]) -> Floats | None:
+    """Return the part of a ground that the words ask for, if any."""
+    ways = [
+        seen_direction(values[key], task.scene.view) for key in ("end", "end2") if key in values
+    ]
+    toward = sum(ways, np.zeros(3))
+    if values.get("corner"):
+        return _corner(task, ground, toward)
+    if ways:
+        return ground.middle + (0.7 * np.round(ground.axes @ toward) * ground.halves) @ ground.axes
+    if values.get("middle"):
+        return ground.middle
+    stays = values["where"] == "floor" or ("fall" in values and ground.covers(task.figure.start))
+    return task.figure.start if stays else None
+
+
 def _position(where: str, task: Task, ground: Ground, values: Mapping[str, Any]) -> Floats | None:
     view, figure = task.scene.view, task.figure
     gap = None if "gap" not in values else abs(distance(values["gap"], 0.3 * figure.span))
-    if where in ("on", "top", "in", "floor"):
-        end = seen_direction(values["end"], view) if "end" in values else None
-        how = "middle" if values.get("middle") else "on" if where == "floor" else where
-        return resting.on(task, ground, how, end, stay=where == "floor" or "fall" in values)
+    if where in ("on", "top", "in"):
+        return resting.on(task, ground, where, _wish(task, ground, values))
     if where in ("above", "aimed"):
         return resting.above(task, ground, gap)
     if where == "under":
@@ -145,6 +175,8 @@ def _position(where: str, task: Task, ground: Ground, values: Mapping[str, Any])
         way = beside.approach(figure.shape.moved(figure.start), ground)
         return None if way is None else beside.against(task, ground, way)
     side = seen_direction(_SIDES[where], view) if where in _SIDES else None
+    if where == "across":
+        side = unit((ground.middle - figure.start) * LEVEL)
     return beside.beside(task, ground, side, gap)
 
 
@@ -170,30 +202,31 @@ class Destination:
             base, turn = beside.between(task, first, second), None
             words = f"between {first.name} and {second.name}"
         else:
-            where, task, ground = self._settled(task, body)
-            words = f"{_WORDING.get(where, where)} {ground.name}"
+            where, ground, wish = self._settled(task, body)
+            words, turn = f"{_WORDING.get(where, where)} {ground.name}", None
             if where == "hung":
                 base, turn = _hang(task, ground)
+            elif wish is not None:
+                base = resting.on(task, ground, wish=wish)
             else:
-                base, turn = _position(where, task, ground, self._values), None
+                base = _position(where, task, ground, self._values)
         if base is None:
             raise Refusal(f"There is no room for {name} {words}. Move something first.")
         body = body if turn is None else body.turned(turn)
         self._placed.append(body.moved(base - body.base))
         return Place(base, words, turn)
 
-    def _settled(self, task: Task, body: Body) -> tuple[str, Task, Ground]:
-        """Return the sense of the preposition, the task with any second wish, and the ground."""
-        where, ground, values = self.where, self.ground, self._values
+    def _settled(self, task: Task, body: Body) -> tuple[str, Ground, Floats | None]:
+        """Return the preposition's sense, the ground, and any point on it to be close to."""
+        ground, values = self.ground, self._values
         if ground is None:
-            return "floor", task, floor_under(task, body.centre)
+            return "on", floor_under(task, body.centre), None
         if "neighbour" in values:  # "on the table next to the laptop"
             other = ground_of(pieces(self._scene, values["neighbour"]), self._moving)
-            return "on", replace(task, neighbour=self._close_to(other, body)), ground
+            return "on", ground, self._close_to(other, body)
         if values.get("floor"):  # "on the floor next to the table"
-            wish = self._close_to(ground, body)
-            return "floor", replace(task, neighbour=wish), floor_under(task, ground.body.centre)
-        return _sense(where, task, ground), task, ground
+            return "on", floor_under(task, ground.body.centre), self._close_to(ground, body)
+        return _sense(self.where, task, ground), ground, None
 
     def _close_to(self, other: Ground, body: Body) -> Floats:
         """Return a point just off one side of a ground."""

@@ -4,7 +4,6 @@ Each function returns the position for the middle of the figure's base, or None 
 room. Candidates carry a cost, in which 1 is roughly one thing that an artist would frown at.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +24,7 @@ class Spot(NamedTuple):
     covered: bool  # more of the ground lies above it
 
 
-def _spots(shape: Body, columns: Iterator[Floats], top: float) -> list[Spot]:
+def _spots(shape: Body, columns: list[Floats], top: float) -> list[Spot]:
     """Return the upward surfaces that vertical rays meet."""
     spots = []
     for column in columns:
@@ -53,153 +52,132 @@ def _level_shares(heights: Floats, tolerance: float) -> Floats:
     return counts / counts.max()
 
 
-def _rest(
-    task: Task, around: Surroundings, ground: Ground, spot: Floats
-) -> tuple[Floats, float] | None:
-    """Judge resting at a spot on the ground."""
-    figure = task.figure
-    base, unsteady = around.settle(figure, spot)
-    below = around.body.cast(base + figure.middle + UP * figure.lift, DOWN)
-    if (
-        below is None
-        or abs(below.point[2] - spot[2]) > 0.09 * figure.height + 2 * figure.lift + 1e-6
-    ):
-        return None
-    cost = unsteady + 2 * around.crowding(figure, base, ground.ids)
-    if not np.isfinite(cost):
-        return None
-    cost += 3 * (around.owner(below) not in ground.ids)  # as on a rug, when the floor was asked for
-    crown = base + UP * (figure.height + figure.lift)
-    roof = around.first(crown, UP, ground.ids)
-    cost += 0.8 * (roof is not None) + 0.5 * around.is_unseen(crown)
-    return base, cost
+class _Search:
+    """The search for a spot on one ground. `how` is as for `on`."""
 
-
-def on(
-    task: Task, ground: Ground, how: str = "on", toward: Floats | None = None, stay: bool = False
-) -> Floats | None:
-    """Rest the figure on a free part of the ground.
-
-    `how` is "top" for its topmost surface, "in" for an enclosed one, "middle" to keep to its
-    middle, or "on" for its main one. `toward` names an end. With `stay`, or on a ground as broad
-    as a floor, the figure moves sideways as little as it can.
-    """
-    figure = task.figure
-    broad = (
-        ground.halves.min() > 4 * figure.span and ground.body.size[2] < 0.3 * ground.halves.min()
-    )
-    is_room = (
-        ground.covers(figure.start)
-        and ground.body.high[2] > figure.start[2] + figure.height
-        and ground.halves.min() > 3 * figure.span
-    )
-    wish = task.neighbour
-    if toward is not None:
-        wish = ground.nearest(
-            ground.middle + toward * 0.7 * (np.abs(ground.axes @ toward) @ ground.halves)
+    def __init__(self, task: Task, ground: Ground, how: str) -> None:
+        self.task, self.ground, self.how = task, ground, how
+        figure, body, narrowest = task.figure, ground.body, float(ground.halves.min())
+        self.is_broad = narrowest > 4 * figure.span and body.size[2] < 0.3 * narrowest
+        # A whole room may be one mesh, and then "on" it means on its floor, not its roof.
+        self.is_room = (
+            narrowest > 3 * figure.span
+            and body.high[2] > figure.start[2] + figure.height
+            and ground.coarse.cast(figure.start + figure.middle, DOWN) is not None
         )
-    elif (
-        wish is None
-        and how != "middle"
-        and (stay or broad or is_room)
-        and ground.covers(figure.start)
-    ):
-        wish = figure.start
-    near = ground.middle if wish is None else ground.nearest(wish)
-    whole = float(np.linalg.norm(ground.halves))
-    # A small thing on a large ground is first fitted in close to where it is wanted.
-    reach = 4 * figure.width + 1e-3 * whole
-    for radius in [
-        reach * 4**n for n in range(3) if reach * 4**n < whole / 3 and (wish is not None or broad)
-    ] + [np.inf]:
+
+    def within(self, radius: float, wish: Floats | None) -> tuple[Floats, float] | None:
+        """Return the best base and its cost, looking no further than `radius` from the wish."""
+        ground, figure = self.ground, self.task.figure
+        near = ground.middle if wish is None else wish
         halves = np.minimum(ground.halves, radius)
+        slack = ground.halves - halves
         centre = (
             ground.middle
-            + np.clip(
-                ground.axes @ (near - ground.middle), halves - ground.halves, ground.halves - halves
-            )
-            @ ground.axes
+            + np.clip(ground.axes @ (near - ground.middle), -slack, slack) @ ground.axes
         )
         extent = np.abs(ground.axes.T) @ halves
         low, high = centre - extent, centre + extent + UP * ground.body.size[2]
         shape = ground.body.part(ground.body.faces_in(low - 1e-4, high + 1e-4)).simplified(20_000)
         columns = [near, *grid(centre, ground.axes, halves, _COLUMNS)]
-        spots = _spots(shape, iter(columns), high[2] + 0.01 * ground.body.span)
+        spots = _spots(shape, columns, high[2] + 0.01 * ground.body.span)
         if not spots:
-            continue
-        around = task.around(low, high + UP * (broad or is_room) * 6 * figure.span)
-        found = _best_spot(
-            task,
-            around,
-            ground,
-            shape,
-            spots,
-            how,
-            None if wish is None else near,
-            float(np.linalg.norm(halves)),
-            is_room,
-        )
-        if found and (found[1] < 3 or radius == np.inf):
-            return found[0]
-    return None
+            return None
+        headroom = 6 * figure.span * (self.is_broad or self.is_room)
+        around = self.task.around(low, high + UP * headroom)
+        costs = self._costs(spots, wish, float(np.linalg.norm(halves)) + 1e-9)
+        lift = UP * min(0.02 * ground.body.size[2], figure.height / 2 + 1e-6)
+        inside = self.how == "in" and not self.is_room
+        hollow = inside and _enclosure(shape, spots[int(costs.argmin())].point + lift) > 0.85
 
-
-def _best_spot(
-    task: Task,
-    around: Surroundings,
-    ground: Ground,
-    shape: Body,
-    spots: list[Spot],
-    how: str,
-    wish: Floats | None,
-    radius: float,
-    is_room: bool,
-) -> tuple[Floats, float] | None:
-    figure, points = task.figure, np.array([spot.point for spot in spots])
-    covered, height = np.array([spot.covered for spot in spots]), ground.body.size[2] + 1e-9
-    shares = _level_shares(points[:, 2], 0.03 * height + 0.002 * radius)
-    depth = (ground.body.high[2] - points[:, 2]) / height
-    # With two or more full shelves under its top, "on" a thing means on one of those.
-    shelves = np.unique(np.round(depth[covered & (shares > 0.6)] * 10))
-    shelved = len(shelves[shelves > 0]) >= 3 and height > 3 * ground.halves.min()
-    if how == "top":
-        costs = 3 * depth + (1 - shares) + 3 * covered
-    elif is_room:
-        costs = (1 - shares) + 4 * (points[:, 2] > figure.start[2] + figure.height)
-    elif how == "in":
-        costs = 0.5 * (1 - shares) + 0.3 * np.abs(depth - (0.4 if shelved else 1))
-    elif shelved:
-        costs = 1.5 * (1 - shares) + np.abs(depth - 0.4) + 0.6 * ~covered
-    else:
-        costs = (1.5 if wish is None else 0.3) * (1 - shares) + 2 * covered + 0.2 * depth
-    if wish is None:
-        wish = ground.middle if how == "middle" else points[costs <= costs.min() + 0.2].mean(0)
-        pull = 3.0 if how == "middle" else 1.0
-    else:
-        pull = 2.5
-    costs += pull * np.linalg.norm((points - wish)[:, :2], axis=1) / (radius + 1e-9)
-    hollow = (
-        how == "in"
-        and not is_room
-        and _enclosure(shape, points[np.argmin(costs)] + UP * 0.02 * height) > 0.85
-    )
-
-    def judge(spot: Spot) -> tuple[Floats, float] | None:
-        cost = 0.0
-        if (spot.covered or how == "in") and not is_room:
-            enclosed = _enclosure(
-                shape, spot.point + UP * min(0.02 * height, figure.height / 2 + 1e-6)
-            )
-            if how == "in":
-                if hollow and enclosed < 0.5:
+        def judge(spot: Spot) -> tuple[Floats, float] | None:
+            cost = 0.0
+            if inside:
+                enclosed = _enclosure(shape, spot.point + lift)
+                if hollow and enclosed < 0.5:  # the rim is not "in"
                     return None
-                cost = 2 * max(0.0, 0.6 - enclosed) / 0.6
-            elif enclosed == 1:
-                cost = 4.0
-        verdict = _rest(task, around, ground, spot.point)
-        return verdict and (verdict[0], verdict[1] + cost)
+                cost = 3.3 * max(0.0, 0.6 - enclosed)
+            elif spot.covered and not self.is_room:
+                cost = 4.0 * (_enclosure(shape, spot.point + lift) == 1)
+            verdict = self._rest(around, spot.point)
+            return verdict and (verdict[0], verdict[1] + cost)
 
-    return cheapest(zip(costs.tolist(), spots, strict=True), judge)
+        found = cheapest(zip(costs.tolist(), spots, strict=True), judge)
+        if not inside and (found is None or found[1] > 2):
+            return self._bridging(around) or found
+        return found
+
+    def _costs(self, spots: list[Spot], wish: Floats | None, radius: float) -> Floats:
+        """Return what each spot costs by its place alone."""
+        ground, figure, how = self.ground, self.task.figure, self.how
+        points = np.array([spot.point for spot in spots])
+        covered, height = np.array([spot.covered for spot in spots]), ground.body.size[2] + 1e-9
+        minor = 1 - _level_shares(points[:, 2], 0.03 * height + 0.002 * radius)
+        depth = (ground.body.high[2] - points[:, 2]) / height
+        # Where several full shelves lie under its top, "on" a thing means on one of those.
+        shelves = np.unique(np.round(depth[covered & (minor < 0.4)] * 10))
+        shelved = np.count_nonzero(shelves) >= 3 and height > 3 * ground.halves.min()
+        if how == "top":
+            costs = minor + 3 * depth + 3 * covered
+        elif self.is_room:
+            costs = minor + 4 * (points[:, 2] > figure.start[2] + figure.height)
+        elif how == "in":
+            costs = 0.5 * minor + 0.3 * np.abs(depth - (0.4 if shelved else 1))
+        elif shelved:
+            costs = 1.5 * minor + np.abs(depth - 0.4) + 0.6 * ~covered
+        else:
+            costs = (1.5 if wish is None else 0.3) * minor + 2 * covered + 0.2 * depth
+        pull = 1.0 if wish is None else 2.5
+        wish = points[costs <= costs.min() + 0.2].mean(0) if wish is None else wish
+        return costs + pull * np.linalg.norm((points - wish)[:, :2], axis=1) / radius
+
+    def _rest(self, around: Surroundings, spot: Floats) -> tuple[Floats, float] | None:
+        """Judge resting at a spot on the ground."""
+        figure, ids = self.task.figure, self.ground.ids
+        base, unsteady = around.settle(figure, spot)
+        below = around.body.cast(base + figure.middle + UP * figure.lift, DOWN)
+        if below is None or abs(below.point[2] - spot[2]) > 3.5 * figure.lift + 1e-6:
+            return None
+        cost = unsteady + 2 * around.crowding(figure, base, ids)
+        if not np.isfinite(cost):
+            return None
+        cost += 3 * (around.owner(below) not in ids)  # as on a rug, when the floor was asked for
+        crown = base + UP * (figure.height + figure.lift)
+        roofed = around.first(crown, UP, ids) is not None
+        return base, cost + 0.8 * roofed + 0.5 * around.is_unseen(crown)
+
+    def _bridging(self, around: Surroundings) -> tuple[Floats, float] | None:
+        """Lay the figure across a hole in the ground's middle, as one tyre lies on another."""
+        ground, figure = self.ground, self.task.figure
+        start = ground.middle + UP * 1.01 * ground.body.size[2]
+        if figure.size[:2].min() < 1.2 * ground.halves.min() or ground.coarse.cast(start, DOWN):
+            return None
+        gone = figure.shape.moved(start).travel(DOWN, ground.coarse)
+        if not gone < 0.5 * ground.body.size[2]:
+            return None
+        base = start + DOWN * gone
+        return (base, 0.0) if np.isfinite(around.crowding(figure, base, ground.ids)) else None
+
+
+def on(task: Task, ground: Ground, how: str = "on", wish: Floats | None = None) -> Floats | None:
+    """Rest the figure on a free part of the ground, as near to `wish` as can be.
+
+    `how` is "top" for its topmost surface, "in" for an enclosed one, or "on" for its main one.
+    Over a ground as broad as a floor, the figure wishes to stay where it is.
+    """
+    figure, search = task.figure, _Search(task, ground, how)
+    if wish is None and (search.is_broad or search.is_room) and ground.covers(figure.start):
+        wish = figure.start
+    wish = None if wish is None else ground.nearest(wish)
+    # A small thing on a large ground is first fitted in close to where it is wanted.
+    whole = float(np.linalg.norm(ground.halves))
+    radius = 4 * figure.width + 1e-3 * whole
+    while radius < whole / 3 and (wish is not None or search.is_broad):
+        if (found := search.within(radius, wish)) and found[1] < 3:
+            return found[0]
+        radius *= 4
+    found = search.within(np.inf, wish)
+    return found and found[0]
 
 
 def under(task: Task, ground: Ground) -> Floats | None:
@@ -292,7 +270,7 @@ def hanging(task: Task, ground: Ground) -> Floats | None:
 
 
 def fall(task: Task) -> tuple[float, int] | None:
-    """Return how far the figure falls, or rises where it has sunk in, and the id of what it meets."""
+    """Return how far the figure falls, or rises if it has sunk, and the id of what it meets."""
     figure, scene = task.figure, task.scene
     body = figure.shape.moved(figure.start)
     low = np.array([*body.low[:2], min(scene.low[:, 2].min(), body.low[2]) - 1])

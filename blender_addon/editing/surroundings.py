@@ -16,7 +16,8 @@ from .pieces import body_of
 
 MOST_OBJECTS = 300  # read for one region, nearest its middle first
 MOST_FACES = 12_000  # kept of each object in a region
-FIGURE_FACES = 1500
+FIGURE_FACES = 1000
+MOST_MESH_TESTS = 60  # in one region; after those, a place must be clear for the whole box
 BLOCKED = np.inf
 _SKIN = 0.004  # of the figure's size: so little overlap is only contact
 _PROBES = np.array([[0.0, 0.0, 1.0], [0.8, 0.6, 0.0], [-0.6, -0.8, 0.0]])
@@ -51,7 +52,7 @@ class Surroundings:
         moving: Iterable[Object],
         placed: Sequence[Body] = (),  # things that the same command has already found room for
     ) -> None:
-        self.scene = scene
+        self.scene, self._mesh_tests = scene, 0
         left_out = [obj.session_uid for obj in moving]
         inside = ((scene.low <= high) & (scene.high >= low)).all(1) & ~scene.hidden
         rows = np.flatnonzero(inside & ~np.isin(scene.ids, left_out))
@@ -146,6 +147,9 @@ class Surroundings:
         within = ((corners > low) & (corners < high)).all(1)
         if not within.any() and not box_body(low, high).tree.overlap(self.body.tree):
             return 0.0
+        self._mesh_tests += 1
+        if self._mesh_tests > MOST_MESH_TESTS:
+            return BLOCKED
         shape = figure.shape
         squeezed = low + (shape.points - shape.low) / np.maximum(shape.size, 1e-12) * (high - low)
         mesh = Body(squeezed, shape.faces)
@@ -211,6 +215,7 @@ class Ground:
     body: Body
     ids: set[int]  # of its objects
     axes: Floats  # two level directions along which its sides run
+    nouns: frozenset[str] = frozenset()  # what its name and its shape say that it is
 
     @cached_property
     def coarse(self) -> Body:
@@ -254,7 +259,6 @@ class Task:
     figure: Figure
     moving: Sequence[Object]  # these are no obstacles
     placed: Sequence[Body] = ()
-    neighbour: Floats | None = None  # a second wish: to be as near this point as can be
 
     def around(self, low: Floats, high: Floats) -> Surroundings:
         """Return what is wherever the figure might be, with its base anywhere in a box."""
