@@ -20,6 +20,7 @@ PYTHONS = ("3.11", "3.13")  # those of the official builds of Blender 4.2 and la
 # declared dependencies that nothing here imports, such as protobuf and websockets.
 _EVERYWHERE = (
     "cffi==2.1.1",
+    "onnxruntime==1.23.2",  # later ones are no faster, 10 MB larger on Linux, and need macOS 14
     "platformdirs==4.16.0",
     "pycparser==3.12",
     "sounddevice==0.5.6",
@@ -40,14 +41,11 @@ class Target:
 
     def pins(self) -> list[str]:
         """Return the exact requirements that ship."""
-        mac = self.platform == "macos-arm64"
         return [
             *_EVERYWHERE,
             # Later SciPy needs a newer NumPy than Blender 4.2 has.
             "scipy==1.15.3" if self.python == "3.11" else "scipy==1.17.1",
-            # Later builds for macOS need version 14.
-            "onnxruntime==1.23.2" if mac else "onnxruntime==1.32.0",
-            "vosk==0.3.44" if mac else "vosk==0.3.45",
+            "vosk==0.3.44" if self.platform == "macos-arm64" else "vosk==0.3.45",
             _SOURCE_ONLY,
         ]
 

@@ -16,6 +16,7 @@ from bishop_voice.cli.release.wheels import PLATFORMS, PYTHONS, Target
 from bishop_voice.tests.support.window import Profile
 
 pytestmark = pytest.mark.release
+UV = shutil.which("uv", path=f"{ROOT / '.tools/bin'}{os.pathsep}{os.environ['PATH']}")
 TARGETS = [Target(platform, python) for platform in PLATFORMS for python in PYTHONS]
 every_target = pytest.mark.parametrize("target", TARGETS, ids=lambda t: f"{t.platform}-{t.python}")
 
@@ -24,6 +25,12 @@ def run(*command, **options):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def environment(folder, *requirements):
+    run(UV, "venv", "--python", sys.executable, "env", cwd=folder)
+    run(UV, "pip", "install", "--python", "env", *requirements, cwd=folder)
+    return folder / "env"
 
 
 @pytest.fixture(scope="module")
@@ -93,9 +100,10 @@ def test_blender_picks_its_zip_from_the_repository(built, tmp_path):
     """)
 
 
-@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="the 3.13 zip is tested in Blender")
+@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="needs Python 3.11")
 def test_the_zip_for_python_311_installs_and_hears(built, tmp_path):
-    """The bpy module has Blender's whole extension system, so it stands in for the program."""
+    """The bpy module has the whole extension system, so with nothing else it is Blender 4.2."""
+    env = environment(tmp_path, "bpy==4.2.*", "numpy==1.24.*")
     code = f"""if True:
         import bpy, os, sys
         bpy.ops.preferences.addon_enable(module="bl_pkg")
@@ -103,14 +111,12 @@ def test_the_zip_for_python_311_installs_and_hears(built, tmp_path):
             filepath={str(zip_for(built, Target("linux-x64", "3.11")))!r},
             repo="user_default", enable_on_install=True)
         from bl_ext.user_default.bishop_voice.blender_addon import demo
-        import scipy
-        assert scipy.__file__.startswith({str(tmp_path)!r}), scipy.__file__
         demo.build_scene()
         bpy.ops.bishop.hear(filepath={str(ROOT / "cli" / "demo.wav")!r})
         print(demo.selected_names(), flush=True)
         os._exit(0)
     """
-    said = run(sys.executable, "-c", code, env=Profile(tmp_path).environment, cwd=tmp_path)
+    said = run(env / "bin/python", "-c", code, env=Profile(tmp_path).environment, cwd=tmp_path)
     assert said.splitlines()[-1] == "['Cone.004']"
 
 
@@ -131,19 +137,15 @@ def clone(tmp_path_factory):
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_the_demo_runs_outside_the_checkout(clone, source, tmp_path):
-    uv = shutil.which("uv", path=f"{ROOT / '.tools/bin'}{os.pathsep}{os.environ['PATH']}")
     url = f"git+{clone.as_uri()}"
     if source == "wheel":
-        run(uv, "build", "--wheel", "--python", sys.executable, "--out-dir", tmp_path, clone)
+        run(UV, "build", "--wheel", "--python", sys.executable, "--out-dir", tmp_path, clone)
         (wheel,) = tmp_path.glob("*.whl")
         tracked = run("git", "ls-files", *PACKAGES, "cli", cwd=clone).splitlines()
         with zipfile.ZipFile(wheel) as archive:
             assert {f"bishop_voice/{name}" for name in tracked} <= set(archive.namelist())
         url = wheel.as_uri()
-    env = tmp_path / "env"
-    run(uv, "venv", "--python", sys.executable, env, cwd=tmp_path)
-    run(uv, "pip", "install", "--python", env, f"bishop-voice[bpy] @ {url}", cwd=tmp_path)
+    env = environment(tmp_path, f"bishop-voice[bpy] @ {url}")
     result = json.loads(run(env / "bin/bishop", "demo", cwd=tmp_path, timeout=300))
     assert result["objects"] == ["Cone.004"]
     assert (tmp_path / "bishop-demo.png").read_bytes().startswith(b"\x89PNG")
-    shutil.rmtree(env)
