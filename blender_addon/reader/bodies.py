@@ -57,20 +57,25 @@ class Bodies:
 
     def forget(self, changes: Changes, silent: set[int]) -> set[int]:
         """Drop what may have changed, and return its ids. Blender reports nothing on `silent`."""
-        paints, suspects = self.paints, changes.ids | silent
+        paints, suspects = self.paints, changes.ids
         if "IMAGE" in changes.types:
             images = paints.thumbnails.keys() if changes.unlisted else suspects
-            suspects |= {u for u, paint in paints.known.items() if images & set(paint.images)}
+            suspects = suspects | {u for u, p in paints.known.items() if images & set(p.images)}
+        # Editing a heavy mesh that is disabled takes a script, and checking it takes too long.
+        unchecked = {
+            u for u in silent if u in self._by_mesh and self._by_mesh[u].stands_for is not None
+        }
         gone = set()
-        for cache, types in (
-            (self._by_mesh, GEOMETRY),
-            (paints.known, SHADING),
-            (paints.thumbnails, {"IMAGE"}),
+        for cache, types, unreported in (
+            (self._by_mesh, GEOMETRY, silent if changes.undone else silent - unchecked),
+            (paints.known, SHADING, silent),
+            (paints.thumbnails, {"IMAGE"}, set()),
         ):
-            if not changes.types.isdisjoint(types):
-                for uid in list(cache) if changes.unlisted else suspects & cache.keys():
-                    del cache[uid]
-                    gone.add(uid)
+            reported = cache.keys() if changes.unlisted else suspects
+            doubtful = unreported if changes.types.isdisjoint(types) else unreported | reported
+            for uid in doubtful & cache.keys():
+                del cache[uid]
+                gone.add(uid)
         return gone
 
     def tidy(self, bodies: list[Body]) -> None:

@@ -22,6 +22,7 @@ class Changes:
     altered: set[int] = field(default_factory=set)  # those of them that did more than move
     types: set[str] = field(default_factory=set)  # kinds of data, whether in `ids` or not
     unlisted: bool = False  # `ids` is incomplete: anything of those types may have changed
+    undone: bool = False  # there was an undo or a redo
     restart: bool = False  # nothing known before still holds
 
 
@@ -53,10 +54,17 @@ def _restart(*_: Any) -> None:
     _pending.restart = True
 
 
+@persistent
+def _undone(*_: Any) -> None:
+    _pending.undone = True
+
+
 # A change of frame also evaluates any edit that was waiting, and then only it reports that edit.
 _HANDLERS = (
     ("depsgraph_update_post", _note),
     ("frame_change_post", _note),
+    ("undo_post", _undone),
+    ("redo_post", _undone),
     ("load_post", _restart),
 )
 

@@ -82,7 +82,7 @@ def _is_cylinder(surface: _Surface, axis: int) -> Bools:
     radius, height = surface.about(axis)
     upright = np.abs(surface.vectors[..., axis]) < 0.1 * surface.areas
     side = _all((radius > 0.88) & (radius < 1.17)) & upright
-    cap = _all((np.abs(height) > 0.92) & (radius < 1.17))
+    cap = (_all(height > 0.92) | _all(height < -0.92)) & _all(radius < 1.17)
     return (surface.share(side | cap) > 0.85) & (surface.share(side) * surface.area > 9.5)
 
 
@@ -101,7 +101,7 @@ def _is_cone(surface: _Surface, axis: int) -> Bools:
         tip = np.where(height > 0.97, radius, 0).max((1, 2), keepdims=True)
         slope = tip + (1 - tip) * (1 - height) / 2
         side = _all(np.abs(radius - slope) < 0.17)
-        cap = _all((np.abs(height) > 0.95) & (radius < slope + 0.17))
+        cap = (_all(height > 0.95) | _all(height < -0.95)) & _all(radius < slope + 0.17)
         sides = surface.share(side & ~cap) * surface.area
         found |= (surface.share(side | cap) > 0.92) & (sides > 5.8) & (tip[:, 0, 0] < widest)
     return found & round_ & _rises_evenly(surface, axis)

@@ -219,7 +219,7 @@ class Surfaces:
             elif not clear.any():
                 break
         weights = np.abs(np.einsum("ij,ij->i", normals, ways)) + 0.02
-        return float(weights @ clear / weights.sum())
+        return float(weights[clear].sum() / weights.sum())
 
     def visible(self, rows: Ints, view: View) -> Floats:
         """Return the share of each thing, from 0 to 1, that nothing else covers."""

@@ -24,6 +24,7 @@ from .meshes import column, resting_matrix
 from .shapes import unit
 from .viewports import viewport
 
+MOST_WATCHED = 40  # more disabled objects than this are read again only on waking or after an undo
 NO_BODY = Body(POINT)
 
 
@@ -107,7 +108,7 @@ class Table(Columns):
         self.asleep: Bools = self._array("asleep", False)  # disabled: Blender reports nothing
         self.unrendered: Bools = self._array("unrendered", False)
         self.stored: Floats = self._array("stored", np.float32(0), 4, 4)  # as Blender keeps them
-        self.matrix: Floats = self._array("matrix", 0.0, 4, 4)
+        self._basis: Floats = self._array("_basis", np.float32(0), 4, 4)
         self.centre: Floats = self._array("centre", 0.0, 3)
         self.edges: Floats = self._array("edges", 0.0, 3, 3)  # from the centre to three sides
         self.axes: Floats = self._array("axes", 0.0, 3, 3)
@@ -133,12 +134,15 @@ class Table(Columns):
         dirty |= flipped | (unrendered != self.unrendered)
         self.unrendered = unrendered
 
-        stirred = bool(changes.types or flipped.any() or new.any())
-        touched = new | flipped | self._read_sleepers(layer, stirred)
-        touched |= self._reported(changes.ids) | (changes.unlisted and "OBJECT" in changes.types)
-        dirty |= self._read_parents(touched, difference.former is not None)
-        dirty |= self._read_matrices(listed, stirred)
-        dirty |= self._read_bodies(touched, new | flipped, changes, depsgraph)
+        unsure = new | flipped | self._read_sleepers(layer)
+        if changes.undone or self.asleep.sum() <= MOST_WATCHED:
+            unsure |= self.asleep
+        touched = (
+            unsure | self._reported(changes.ids) | (changes.unlisted and "OBJECT" in changes.types)
+        )
+        reparented = self._read_parents(touched, difference.former is not None)
+        dirty |= reparented | self._read_matrices(listed, unsure | reparented)
+        dirty |= self._read_bodies(touched, unsure, changes, depsgraph)
         if difference.former is not None or "COLLECTION" in changes.types:
             dirty |= self._read_collections(depsgraph.scene)
         if dirty.any():
@@ -180,15 +184,13 @@ class Table(Columns):
                 self.hidden[self.rows(visible)] = False
         return self.hidden != was
 
-    def _read_sleepers(self, layer: Any, stirred: bool) -> Bools:
-        if not stirred:
-            return np.zeros(len(self.uids), bool)
+    def _read_sleepers(self, layer: Any) -> Bools:
         was, self.asleep = self.asleep, self.hidden.copy()
         if self.hidden.any():
             collections = _enabled_collections(layer.layer_collection)
             uids = np.concatenate([column(c.objects, "session_uid", np.int32) for c in collections])
             self.asleep &= column(layer.objects, "hide_viewport", bool) | ~np.isin(self.uids, uids)
-        return was | self.asleep
+        return was != self.asleep
 
     def _read_parents(self, touched: Bools, renumbered: bool) -> Bools:
         rows, was = np.flatnonzero(touched).tolist(), self.parent_uid.copy()
@@ -203,22 +205,29 @@ class Table(Columns):
             ]
         return changed
 
-    def _read_matrices(self, listed: Any, stirred: bool) -> Bools:
+    def _read_matrices(self, listed: Any, unsure: Bools) -> Bools:
         stored = column(listed, "matrix_world", np.float32, 4, 4)
-        stored[self.asleep] = self.stored[self.asleep]
-        for row in np.flatnonzero(self.asleep).tolist() if stirred else ():
-            stored[row] = resting_matrix(self.objects[row]).transposed()
+        if self.asleep.any():
+            stored[self.asleep] = self.stored[self.asleep]
+            basis = column(listed, "matrix_basis", np.float32, 4, 4)
+            moved, self._basis = unsure | _differs(basis, self._basis), basis
+            while (below := ~moved & (self.parent >= 0) & moved[self.parent]).any():
+                moved |= below
+            for row in np.flatnonzero(self.asleep & moved).tolist():
+                stored[row] = resting_matrix(self.objects[row]).transposed()
         changed = _differs(stored, self.stored)
         self.stored = stored
         return changed
 
-    def _read_bodies(self, touched: Bools, fresh: Bools, changes: Changes, depsgraph: Any) -> Bools:
+    def _read_bodies(
+        self, touched: Bools, unsure: Bools, changes: Changes, depsgraph: Any
+    ) -> Bools:
         # Moving a mesh leaves its body as it was.
         stale = touched.copy()
         for uid in () if changes.unlisted else changes.ids - changes.altered:
             row = self.row_of.get(uid)
             if row is not None and self.objects[row].type == "MESH":
-                stale[row] = fresh[row] or self.asleep[row]
+                stale[row] = unsure[row]
         silent = set(
             chain.from_iterable(self.bodies[r].sources for r in np.flatnonzero(self.asleep & stale))
         )
@@ -296,7 +305,7 @@ class Table(Columns):
         unseen = (self.unrendered[rows] | collision) & (aimed == 0)
         faced = (area > 0) & (half.max(1) > 1e-6)
 
-        self.matrix[rows], self.centre[rows], self.edges[rows] = matrix, centre, edges
+        self.centre[rows], self.edges[rows] = centre, edges
         self.axes[rows], self.back[rows] = boxes.upright(frames, back), back
         self.span[rows] = np.hstack([centre - half, centre + half])
         self.area[rows], self.round[rows] = area, ball > 0

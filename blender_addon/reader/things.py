@@ -132,6 +132,7 @@ class Things(Columns):
         half = (size[:, None] / 2 @ np.abs(self.axes[rows]))[:, 0]
         span = np.hstack([centre - half, centre + half])
         self.rooms = room_kinds(centre, size, span, self.lie[rows], table.labels, rows)
+        self.rooms = {row: word for row, word in self.rooms.items() if self.kinds[row] != "text"}
 
     def _members(self, rows: Ints) -> Iterator[Member]:
         table = self.table
