@@ -23,7 +23,10 @@ class Converter:
 
     def __call__(self, block: Samples, last: bool = False) -> Samples:
         clean = np.clip(np.nan_to_num(block), -32768, 32768)  # float files may hold anything
-        return self._resampler.resample_chunk(clean.mean(axis=1, dtype=np.float32), last)
+        mono = clean.mean(axis=1, dtype=np.float32)
+        if clean.shape[1] > 1 and len(mono) and mono.var() < clean.var() / 50:
+            mono = clean[:, 0].copy()  # a balanced microphone in a stereo socket cancels itself
+        return self._resampler.resample_chunk(mono, last)
 
 
 def stream_audio(path: Path | str) -> Iterator[Samples]:

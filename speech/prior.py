@@ -17,7 +17,7 @@ UNKNOWN = "?"
 SHARES = (0.7, 0.8)  # of what is left, the share of the trigram, then of the bigram
 SPARE = 0.25  # the share of single-word chances that is spread evenly over every known word
 NAME_GOES_ON = 0.5  # the chance of "lamp" after "floor", where the scene has a floor lamp
-BREAKS_OFF = 0.02  # the least chance of stopping after any word, to think
+BREAKS_OFF = 0.04  # the least chance of stopping after any word, to think
 
 Chances = NDArray[np.float64]
 

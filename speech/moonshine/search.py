@@ -33,7 +33,7 @@ class Tuning:
     weight: float = 1.0  # of the prior
     unknown: float = -7.0
     reward: float = 0.2
-    habit: float = 0.5
+    habit: float = 0.45
     rarest: float = -12.0  # no token counts as rarer by habit than this
     mark: float = (
         1.0  # the cost of punctuation, with which a reading could put off paying for words

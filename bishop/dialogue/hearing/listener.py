@@ -1,5 +1,6 @@
 """From reports of speech to outcomes: which words to believe, what they continue, when to act."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
@@ -15,6 +16,7 @@ QUICK, BRIEF = 0.12, 0.3
 # Sound must fit a command nearly as well as it fits any other English: log odds, and for each word.
 STRAIN, STRAIN_A_WORD = 5.0, 1.0
 DOUBT = 0.7  # log odds within which a rival hearing of an edit makes Bishop ask
+UNFINISHED = 3.0  # and within which one that stops short makes it wait
 # Log odds added to a plain answer to the open question: about a selection, and about an edit.
 AWAITED, AWAITED_EDIT = 8.0, 3.0
 NAMED_FOR = 8.0  # seconds after a command during which the next needs no name
@@ -92,7 +94,7 @@ class Listener:
         self._start = -1.0
         self._before: _Utterance | None = None  # what the present piece may continue
         self._present: _Utterance | None = None
-        self._named_at = -NAMED_FOR
+        self._named_at = -math.inf
         self._spent = 0  # words of the present piece that were a command of their own
 
     def forget(self) -> None:
@@ -157,15 +159,12 @@ class Listener:
             return replace(outcome, heard=guess.text)
 
         wordings = fuse(earlier, guesses) if earlier else _awaiting(guesses, conversation)
-        ranked = rank(wordings, understand, outcome_sense, lambda outcome: DOUBT * outcome.edits)
-        merit, believed, outcome = ranked[0]
+        ranked = rank(wordings, understand, outcome_sense, lambda o: UNFINISHED * o.edits)
+        _, believed, outcome = ranked[0]
         if _is_talk(outcome):  # the history should show what was really said
             outcome = replace(outcome, heard=min(wordings, key=lambda guess: guess.strain).text)
         elif outcome.kind == "command" and outcome.edits and outcome.targets:
-            rivals = (o for m, _, o in ranked[1:] if m > merit - DOUBT and o.kind == "command")
-            if any(_aims(rival) != _aims(outcome) for rival in rivals):
-                asked = f"Did you say '{believed.text.rstrip('.,?!')}'?"
-                outcome = conversation.confirming(outcome, 0, asked)
+            believed, outcome = _cautious(ranked, conversation)
         kept = (believed, *(g for g in wordings[:3] if g is not believed and g.score > -4))
         return _Utterance(tuple(earlier), kept, outcome, report.end, revising)
 
@@ -249,6 +248,20 @@ def warm_up(host: Host) -> None:
 
 
 _CONTROLS = ("cancel", "sleep", "undo", "no")
+
+
+def _cautious(
+    ranked: Sequence[tuple[float, Guess, Outcome]], conversation: Conversation
+) -> tuple[Guess, Outcome]:
+    """Hold back an edit that could also be heard as half a sentence, or as another edit."""
+    (best, believed, outcome), *rivals = ranked
+    for merit, guess, rival in rivals:
+        if not rival.complete and merit > best - UNFINISHED and guess.strain < believed.strain + 1:
+            return guess, rival  # "behind the", where "behind it" would make more sense
+        if rival.kind == "command" and merit > best - DOUBT and _aims(rival) != _aims(outcome):
+            asked = f"Did you say '{believed.text.rstrip('.,?!')}'?"
+            return believed, conversation.confirming(outcome, 0, asked)
+    return believed, outcome
 
 
 def _awaiting(guesses: Sequence[Guess], conversation: Conversation) -> Sequence[Guess]:
