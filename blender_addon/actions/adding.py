@@ -16,7 +16,7 @@ from ..editing.lights import warmed
 from ..editing.measures import dimensions, distance, heading, metres_per_unit, world_direction
 from ..editing.meshes import UP, Body
 from ..editing.pieces import Piece, movers
-from ..editing.places import Destination, ground_of
+from ..editing.places import Destination, Place, ground_of
 from ..editing.primitives import LIGHTS, Blueprint
 from ..editing.surroundings import Figure, Ground, Task
 from ..editing.transforms import shift_unchecked
@@ -54,7 +54,7 @@ def _fitting_size(where: str, ground: Ground, usual: float) -> float:
         room = float(body.size[2]) if ground.is_upright_sheet else top
         size = 0.3 * room if where != "under" else min(0.3 * room, 0.6 * body.size[2] or np.inf)
         return min(size, usual / 2) if body.size[2] < 0.1 * top and top > usual else size
-    return 0.6 * float(np.sort(body.size)[1])
+    return 0.75 * float(np.sort(body.size)[1])
 
 
 def _size(blueprint: Blueprint, step: Step, destination: Destination | None) -> bool:
@@ -84,55 +84,59 @@ def _size(blueprint: Blueprint, step: Step, destination: Destination | None) -> 
     return True
 
 
-def _centres(
-    blueprint: Blueprint, step: Step, scene: Scene
-) -> tuple[list[Floats], str, Ground | None]:
-    """Return where each new thing's middle goes, those words, and what it was placed by."""
-    values, count = step.values, step.values.get("count", 1)
-    if "where" not in values:
-        if blueprint.is_solid:
-            _size(blueprint, step, None)
-        start = np.array(bpy.context.scene.cursor.location) * (values.get("spot") != "origin")
-        if blueprint.shape == "wall":
-            start = start + UP * blueprint.body.size[2] / 2
-        pitch = world_direction("right", scene.view) * (1.25 * blueprint.body.width or 1.0)
-        where = "at the origin" if "spot" in values else "at the 3D cursor"
-        return [start + pitch * index for index in range(count)], where, None
-    shrinks = blueprint.is_solid and _size(blueprint, step, Destination(step, scene))
-    for tries_left in (2, 1, 0):
-        destination = Destination(step, scene)
-        if blueprint.shape in LIGHTS and destination.where in ("on", "top", "to"):
-            destination.where = "above"
-        # It starts on the viewer's side, which is the side of a wall that is meant.
-        start = (
-            scene.view.eye
-            if destination.ground
-            else np.array(bpy.context.scene.cursor.location) + UP * blueprint.body.span
+def _at_cursor(blueprint: Blueprint, step: Step, scene: Scene) -> list[Floats]:
+    """Return the middle of each new thing, in a row from the 3D cursor or the origin."""
+    if blueprint.is_solid:
+        _size(blueprint, step, None)
+    start = np.array(bpy.context.scene.cursor.location) * ("spot" not in step.values)
+    if blueprint.shape == "wall":
+        start = start + UP * blueprint.body.size[2] / 2
+    pitch = world_direction("right", scene.view) * (1.25 * blueprint.body.width or 1.0)
+    return [start + pitch * index for index in range(step.values.get("count", 1))]
+
+
+def _start(destination: Destination, scene: Scene, span: float) -> Floats:
+    """Return where a new thing is taken to come from, which decides what is nearest."""
+    ground = destination.ground
+    if ground is None:
+        return np.array(bpy.context.scene.cursor.location) + UP * span
+    if ground.is_upright_sheet:  # the side of a wall that is meant is the one in sight
+        normal = ground.axes[ground.halves.argmin()]
+        return ground.body.centre + normal * np.sign(normal @ (scene.view.eye - ground.middle)) * (
+            ground.halves.min() + span
         )
-        if (
-            destination.ground
-            and destination.where in ("on", "top", "in")
-            and not destination.ground.is_upright_sheet
-        ):
-            start = destination.ground.body.centre + UP * (
-                destination.ground.body.size[2] + blueprint.body.span
-            )
-        body = blueprint.body.moved(start)
+    if destination.where in ("on", "top", "in", "to"):
+        return ground.body.centre + UP * (ground.body.size[2] + span)
+    return scene.view.eye
+
+
+def _placed(blueprint: Blueprint, step: Step, scene: Scene) -> tuple[list[Place], Ground | None]:
+    """Find room for each new thing. One whose size was left to us shrinks until it fits."""
+    destination = Destination(step, scene)
+    if (
+        blueprint.shape in LIGHTS
+        and destination.where in ("on", "top", "to")
+        and destination.ground
+    ):
+        destination.where = "on" if "ceiling" in destination.ground.nouns else "above"
+    shrinks = 2 * (blueprint.is_solid and _size(blueprint, step, destination))
+    while True:
+        body = blueprint.body.moved(_start(destination, scene, blueprint.body.span))
         try:
-            places = [destination.take(f"a new {blueprint.shape}", body) for _ in range(count)]
+            places = [
+                destination.take(f"a new {blueprint.shape}", body)
+                for _ in range(step.values.get("count", 1))
+            ]
+            break
         except Refusal:
-            if not (shrinks and tries_left):
+            if not shrinks:
                 raise
-            blueprint.resize(0.55)
-            continue
-        if places[0].turn is not None:
-            blueprint.body = blueprint.body.turned(places[0].turn)
-        return (
-            [place.base + UP * body.size[2] / 2 for place in places],
-            places[0].words,
-            destination.ground,
-        )
-    raise AssertionError("the last try returns or raises")
+        shrinks -= 1
+        blueprint.resize(0.55)
+        destination.clear()
+    if places[0].turn is not None:
+        blueprint.body = blueprint.body.turned(places[0].turn)
+    return places, destination.ground
 
 
 def _set_up_light(obj: Object, values: Mapping[str, Any], ground: Ground | None) -> None:
@@ -160,7 +164,12 @@ def add(step: Step, scene: Scene) -> Done:
         raise Refusal(f"I can add at most {MOST_NEW} things at once.")
     name = values.get("name") or _NAMES.get(shape, shape.title())
     blueprint = Blueprint(shape)
-    centres, where, ground = _centres(blueprint, step, scene)
+    if "where" in values:
+        places, ground = _placed(blueprint, step, scene)
+        centres, where = [place.centre for place in places], places[0].words
+    else:
+        centres, ground = _at_cursor(blueprint, step, scene), None
+        where = "at the origin" if "spot" in values else "at the 3D cursor"
     paint = None
     if "colour" in values and shape not in (*LIGHTS, "empty", "camera"):
         paint = materials.new_material(values["colour"].name.title())
@@ -169,7 +178,7 @@ def add(step: Step, scene: Scene) -> Done:
     for centre in centres:
         obj = blueprint.make(name)
         obj.location = centre
-        if ground and obj.type in ("LIGHT", "CAMERA"):
+        if ground and obj.type in ("LIGHT", "CAMERA") and "ceiling" not in ground.nouns:
             obj.rotation_euler = (
                 Vector(ground.body.centre - centre).to_track_quat("-Z", "Y").to_euler()
             )

@@ -270,9 +270,8 @@ def bevel(step: Step, scene: Scene) -> Done:
                     material=-1,
                 )
             one.select_only(made["faces"])
-    return Done(
-        f"Bevelled {counted(number, 'edge')} by {length_text(width)}, with {counted(segments, 'segment')}"
-    )
+    how = f"by {length_text(width)}, with {counted(segments, 'segment')}"
+    return Done(f"Bevelled {counted(number, 'edge')} {how}")
 
 
 def _ring(start: Any) -> list[Any]:

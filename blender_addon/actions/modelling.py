@@ -148,7 +148,7 @@ def join(step: Step, scene: Scene) -> Done:
     kinds = {tuple(each.type for each in obj.modifiers) for obj in meshes}
     if len(kinds) > 1:
         raise Refusal(
-            "Their modifiers differ, and joining would change their shapes. Say 'apply the modifiers' first."
+            "Their modifiers differ, so their shapes would change. Say 'apply the modifiers' first."
         )
     own_data([first])
     with bpy.context.temp_override(
@@ -190,6 +190,5 @@ def origin(step: Step, scene: Scene) -> Done:
         root.location += root.matrix_basis.to_3x3() @ local
         for child in thing.hierarchy.children(root):
             child.matrix_parent_inverse = back @ child.matrix_parent_inverse
-    return Done(
-        f"Moved the origin of {label(scene, step.targets)} to the {'3D cursor' if spot == 'cursor' else spot}"
-    )
+    where = "3D cursor" if spot == "cursor" else spot
+    return Done(f"Moved the origin of {label(scene, step.targets)} to the {where}")

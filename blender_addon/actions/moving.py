@@ -109,10 +109,9 @@ def approach(step: Step, scene: Scene) -> Done:
             length = min(length, body.simplified(2000).travel(way, ground.coarse))
         changes.append((piece, Change(way * length)))
     note = transform(changes)
+    sense = "towards" if sign > 0 else "away from"
     gone = length_text(max(float(np.linalg.norm(change.offset)) for _, change in changes))
-    return Done(
-        f"Moved {label(scene, step.targets)} {gone} {'towards' if sign > 0 else 'away from'} {ground.name}{note}"
-    )
+    return Done(f"Moved {label(scene, step.targets)} {gone} {sense} {ground.name}{note}")
 
 
 def _spin_axis(values: Mapping[str, Any], scene: Scene, row: int) -> Floats:

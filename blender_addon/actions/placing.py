@@ -40,13 +40,11 @@ def put(step: Step, scene: Scene) -> Done:
         body = piece.body
         place = destination.take(piece.name, body)
         words = place.words
-        if piece.aims and destination.ground and piece.objects[0].type == "CAMERA":
+        if destination.ground and piece.objects[0].type == "CAMERA":
             changes.append((piece, aim(piece, place.base, destination.ground.body.centre)))
-        elif place.turn is None:
-            changes.append((piece, Change(place.base - body.base)))
         else:
-            offset = place.base - body.turned(place.turn).base
-            changes.append((piece, Change(offset, place.turn, pivot=body.centre)))
+            turned = body if place.turn is None else body.turned(place.turn)
+            changes.append((piece, Change(place.base - turned.base, place.turn, pivot=body.centre)))
     return Done(f"Put {label(scene, step.targets)} {words}{transform(changes)}")
 
 
@@ -62,7 +60,7 @@ def put_taught(step: Step, scene: Scene) -> Done:
         offset = taught.best_offset(task, ground, word, (piece.row, landmark.row), learned)
         if offset is None:
             raise Refusal(
-                f"I found no place where {piece.name} is '{word}' {ground.name}. Teach me another example."
+                f"I found nowhere that is '{word}' {ground.name}. Teach me another example."
             )
         offsets.append(offset)
         placed.append(piece.body.moved(offset))

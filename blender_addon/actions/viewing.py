@@ -24,7 +24,8 @@ PAN_STEP = 0.12  # of the distance to the view's centre
 ZOOM_STEP = 1.3
 _MARGIN = 1.15  # around what is framed
 _SIDES = {  # degrees about X, then about Z
-    "top": (0, 0), "bottom": (180, 0), "front": (90, 0), "back": (90, 180), "right": (90, 90), "left": (90, -90),
+    "top": (0, 0), "bottom": (180, 0), "front": (90, 0), "back": (90, 180),
+    "right": (90, 90), "left": (90, -90),
 }  # fmt: skip
 
 

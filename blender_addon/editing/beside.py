@@ -18,14 +18,21 @@ class Footing:
         self._task, self._around, self._ground = task, around, ground
         body, figure = ground.body, task.figure
         start = UP * (0.5 * body.size[2] + 0.01 * body.span + 1e-6)
-        levels = [
-            hit.point[2]
+        hits = [
+            hit
             for column in grid(ground.middle, ground.axes, ground.halves, 3)
             for hit in around.body.crossings(column + start, DOWN)
             if around.owner(hit) not in ground.ids
         ]
         self.level = float(body.low[2])
-        nearest = min(levels, key=lambda level: abs(level - self.level), default=None)
+        nearest = min(
+            (hit.point[2] for hit in hits), key=lambda z: abs(z - self.level), default=None
+        )
+        # A ground may have sunk into its floor, even right through: the floor's top still counts.
+        floors = [hit.point[2] for hit in hits if around.whole(hit).width > 2 * body.width]
+        sunk = [z for z in floors if z > self.level]
+        if len(sunk) > 4:
+            self.level = nearest = float(np.percentile(sunk, 75, method="higher"))
         self.tolerance = 0.2 * figure.height + 0.01 * body.span + 1e-6
         stands = nearest is not None and self.level - nearest < self.tolerance + 0.1 * body.size[2]
         # Beside a window or a picture, what stands on the floor still does; a light never does.
@@ -54,7 +61,7 @@ class Footing:
                 step = abs(base[2] - self.level) / self.tolerance
                 cost = 0.5 * cost + (0.3 * step if step < 1 else 3 + min(0.1 * step, 1.0))
             else:
-                cost = 5.0
+                cost = 7.0  # over the edge of the world
         return base, cost + 0.7 * around.crowding(figure, base, self._ground.ids)
 
 
@@ -139,11 +146,10 @@ def beside(
             return None
         middle = base + figure.middle
         cost += 3.5 * around.is_cut_off(middle, ground.body.centre, ground.ids)
-        return base, cost + (side is None) * 0.4 * around.is_unseen(
-            middle + figure.middle + UP * figure.lift
-        )
+        crown = middle + figure.middle + UP * figure.lift
+        return base, cost + 0.4 * (side is None and around.is_unseen(crown))
 
-    found = cheapest(candidates, judge)
+    found = cheapest(candidates, judge, patience=250)
     return found and found[0]
 
 

@@ -72,7 +72,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def transform(change_about: Callable[[Floats], Change]) -> str:
-    """Change the selected vertices, given the change for their middle. Return how many, in words."""
+    """Change the selected vertices about their middle. Return how many, in words."""
     with opened("verts") as meshes:
         chosen = [(one, one.selected("verts")) for one in meshes]
         points = np.array(

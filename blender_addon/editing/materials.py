@@ -95,7 +95,7 @@ def main_slots(things: Sequence[Piece], whole: bool = False) -> list[Slot]:
         if not objects:
             if any(obj.instance_type == "COLLECTION" for obj in thing.objects):
                 raise Refusal(
-                    f"{thing.name} is an instance of a collection, whose look all its instances share."
+                    f"{thing.name} is a collection instance, so it shares its look with others."
                 )
             raise Refusal(f"{thing.name} has no surface to change.")
         each = [_slots(obj, areas) for obj in objects]

@@ -30,7 +30,7 @@ def distance(amount: Amount | None, step: float) -> float:
 
 
 def dimensions(values: Mapping[str, Any], said: Mapping[str, str]) -> dict[str, float]:
-    """Return the lengths in "forty by sixty centimetres", where a bare number takes the next unit."""
+    """Return the lengths in "forty by sixty centimetres": a bare number takes the next unit."""
     found, unit_size = {}, 1.0
     for name in ("height", "depth", "width"):
         if amount := values.get(name):

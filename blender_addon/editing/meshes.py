@@ -89,8 +89,8 @@ class Body:
 
     @cached_property
     def face_boxes(self) -> tuple[Floats, Floats]:
-        """The least and the greatest corner of each face."""
-        a, b, c = (self.points[self.faces[:, corner]] for corner in range(3))
+        """The least and the greatest corner of each face, with a row for each axis."""
+        a, b, c = (np.take(self.points.T, self.faces[:, corner], axis=1) for corner in range(3))
         return np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
 
     @cached_property
@@ -121,7 +121,7 @@ class Body:
     def faces_in(self, low: Floats, high: Floats) -> Ints:
         """Return the faces whose boxes reach into a box."""
         least, greatest = self.face_boxes
-        return np.flatnonzero(((least <= high) & (greatest >= low)).all(1))
+        return np.flatnonzero(((least <= high[:, None]) & (greatest >= low[:, None])).all(0))
 
     def part(self, faces: Ints) -> "Body":
         """Return some of its faces, with only their points."""

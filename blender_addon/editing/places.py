@@ -12,7 +12,7 @@ from ...bishop.scene.names import name_words
 from ...bishop.scene.snapshot import Scene
 from ..actions.registry import Refusal
 from . import beside, resting
-from .measures import distance, seen_direction
+from .measures import distance, seen_direction, world_direction
 from .meshes import DOWN, LEVEL, UP, Body, rotation_about, unit
 from .pieces import Piece, pieces
 from .surroundings import Figure, Ground, Surroundings, Task
@@ -30,9 +30,10 @@ _WORDING = {
 
 @dataclass(frozen=True, eq=False)
 class Place:
-    """Where the middle of a figure's base goes."""
+    """Where a figure goes."""
 
-    base: Floats
+    base: Floats  # the middle of the bottom of its box
+    centre: Floats  # of its box
     words: str  # "on Table"
     turn: Floats | None = None  # about its middle first, as a picture must to lie flat on a wall
 
@@ -133,22 +134,26 @@ def _hang(task: Task, ground: Ground) -> tuple[Floats | None, Floats | None]:
         return None, None
     depths = _depths(figure)
     thin = _HEADINGS[depths.argmin()]
-    if depths.min() < 0.25 * min(depths.max(), figure.height) and abs(thin @ way) < 0.999:
+    if figure.height < 0.02 * figure.width:  # a sheet that lies flat is stood up
+        turn = rotation_about(np.cross(way, UP), np.pi / 2)
+    elif depths.min() < 0.25 * min(depths.max(), figure.height) and abs(thin @ way) < 0.999:
         back = thin * np.sign(thin @ (figure.start - task.scene.view.eye) or 1)  # the unseen side
         turn = rotation_about(UP, float(np.arctan2(np.cross(back, way)[2], back @ way)))
-        task = replace(task, figure=Figure(body.turned(turn)))
+    if turn is not None:
+        figure = Figure(body.turned(turn))
+        task = replace(task, figure=figure)
     low, high = ground.body.low[2], ground.body.high[2]
     height = figure.start[2] + figure.height / 2
     if beside.is_standing(task) or not low + figure.height / 2 < height < high - figure.height / 2:
         height = low + 0.6 * (high - low)
-    return beside.against(task, ground, way, height), turn
+    base = beside.against(task, ground, way, height)
+    return None if base is None else base - way * 0.002 * figure.span, turn
 
 
 def _wish(task: Task, ground: Ground, values: Mapping[str, Any]) -> Floats | None:
     """Return the part of a ground that the words ask for, if any."""
-    ways = [
-        seen_direction(values[key], task.scene.view) for key in ("end", "end2") if key in values
-    ]
+    view = task.scene.view
+    ways = [world_direction(values[key], view) for key in ("end", "end2") if key in values]
     toward = sum(ways, np.zeros(3))
     if values.get("corner"):
         return _corner(task, ground, toward)
@@ -192,6 +197,10 @@ class Destination:
         if self.where == "between" and len(self._things) != 2:
             raise Refusal(f"'Between' takes two things, and that names {len(self._things)}.")
 
+    def clear(self) -> None:
+        """Forget the places that have been taken."""
+        self._placed.clear()
+
     def take(self, name: str, body: Body) -> Place:
         """Return a place for a figure and keep it free, or refuse where there is no room."""
         if len(self._placed) >= MOST_PLACED:
@@ -214,7 +223,7 @@ class Destination:
             raise Refusal(f"There is no room for {name} {words}. Move something first.")
         body = body if turn is None else body.turned(turn)
         self._placed.append(body.moved(base - body.base))
-        return Place(base, words, turn)
+        return Place(base, self._placed[-1].centre, words, turn)
 
     def _settled(self, task: Task, body: Body) -> tuple[str, Ground, Floats | None]:
         """Return the preposition's sense, the ground, and any point on it to be close to."""

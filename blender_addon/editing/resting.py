@@ -111,7 +111,8 @@ class _Search:
         """Return what each spot costs by its place alone."""
         ground, figure, how = self.ground, self.task.figure, self.how
         points = np.array([spot.point for spot in spots])
-        covered, height = np.array([spot.covered for spot in spots]), ground.body.size[2] + 1e-9
+        covered = np.array([spot.covered for spot in spots])
+        height = max(ground.body.size[2], 0.02 * ground.body.span)
         minor = 1 - _level_shares(points[:, 2], 0.03 * height + 0.002 * radius)
         depth = (ground.body.high[2] - points[:, 2]) / height
         # Where several full shelves lie under its top, "on" a thing means on one of those.
@@ -121,8 +122,10 @@ class _Search:
             costs = minor + 3 * depth + 3 * covered
         elif self.is_room:
             costs = minor + 4 * (points[:, 2] > figure.start[2] + figure.height)
+        elif how == "in" and shelved:
+            costs = np.where(depth < 0.15, np.inf, 0.5 * minor + np.abs(depth - 0.4))
         elif how == "in":
-            costs = 0.5 * minor + 0.3 * np.abs(depth - (0.4 if shelved else 1))
+            costs = 0.5 * minor + 0.3 * (1 - depth)
         elif shelved:
             costs = 1.5 * minor + np.abs(depth - 0.4) + 0.6 * ~covered
         else:

@@ -127,7 +127,9 @@ class Surroundings:
         tolerance = 0.06 * figure.height + 0.01 * figure.width + 1e-6
         hanging = float(np.mean(rises[figure.soles] < -2 * tolerance))
         # On a slope it sinks its high side a little, rather than stand on one corner.
-        return spot + UP * min(rise, 0.09 * figure.height), 4 * hanging + min(rise / tolerance, 3.0)
+        # A sheet lies just over the surface, or the two would flicker through each other.
+        rise_allowed = max(min(rise, 0.09 * figure.height), 0.001 * figure.span - figure.height)
+        return spot + UP * rise_allowed, 4 * hanging + min(rise / tolerance, 3.0)
 
     def crowding(self, figure: Figure, base: Floats, ground: set[int]) -> float:
         """Return 0 where even the figure's box is clear, 1 where only its mesh is, else BLOCKED."""
@@ -193,7 +195,7 @@ def cheapest(
     """
     best: tuple[Floats, float] | None = None
     for tried, (cost, candidate) in enumerate(sorted(candidates, key=lambda pair: pair[0])):
-        if best and (cost >= best[1] or tried > patience):
+        if cost >= (best[1] if best else BLOCKED) or (best and tried > patience):
             break
         verdict = judge(candidate)
         if verdict and cost + verdict[1] < (best[1] if best else BLOCKED):
