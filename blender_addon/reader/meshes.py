@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+import bpy
 import numpy as np
 from mathutils import Matrix
 
@@ -16,7 +17,8 @@ SAMPLE = 600
 MOST_WEIGHED = 100_000  # with more faces still, the sample ignores their areas
 MOST_NESTING = 16
 
-_BRING_MATERIALS = frozenset({"NODES", "BOOLEAN"})
+_BRINGERS = frozenset({"SET_MATERIAL", "INPUT_MATERIAL", "OBJECT_INFO", "COLLECTION_INFO", "GROUP"})
+_BROUGHT = frozenset({"MATERIAL", "OBJECT", "COLLECTION"})
 _WEIGHTS = np.random.default_rng(0).random(SAMPLE)
 
 
@@ -94,18 +96,48 @@ def lasting_mesh(obj: Any) -> Any:
     return None if obj.is_evaluated and obj.original.data and mesh.original.is_editmode else mesh
 
 
+def _brought(value: Any, depth: int = 0) -> Iterator[Any]:
+    """Yield the materials that a node tree, or a value given to one, can put on geometry."""
+    if isinstance(value, bpy.types.Material):
+        yield value
+    elif isinstance(value, bpy.types.Object):
+        yield from (slot.material for slot in value.material_slots)
+    elif isinstance(value, bpy.types.Collection) and value.all_objects:
+        yield from _brought(value.all_objects[0])
+    elif isinstance(value, bpy.types.NodeTree) and depth < MOST_NESTING:
+        for node in [node for node in value.nodes if node.type in _BRINGERS]:
+            given = [s.default_value for s in node.inputs if s.type in _BROUGHT and not s.is_linked]
+            for inner in (
+                *given,
+                getattr(node, "node_tree", None),
+                getattr(node, "material", None),
+            ):
+                yield from _brought(inner, depth + 1)
+
+
+def _given(modifier: Any) -> list[Any]:
+    """Return the values that a geometry nodes modifier hands to its tree."""
+    if inputs := getattr(getattr(modifier, "properties", None), "inputs", None):  # Blender 5.2
+        names = [item.identifier for item in inputs.bl_rna.properties]
+        return [getattr(getattr(inputs, name), "value", None) for name in names]
+    return list(modifier.values())
+
+
 def materials_of(obj: Any) -> list[Any]:
-    """Return the original material in each slot. Only some modifiers can bring in others."""
+    """Return the original material in each slot of an object, evaluated or not.
+
+    An evaluated slot is never read. When the source of a scatter is deleted, or an object is
+    disabled, Blender leaves it pointing at freed memory. Geometry nodes add their materials at
+    the end of the list, so those are found in the nodes instead.
+    """
+    original = obj.original
+    materials = [slot.material for slot in original.material_slots]
     if obj.is_evaluated:
-        original = obj.original
-        if (
-            original.type != obj.type
-            or any(m.type in _BRING_MATERIALS for m in original.modifiers)
-            or obj.is_from_instancer
-        ):
-            return [slot.material and slot.material.original for slot in obj.material_slots]
-        obj = original
-    return [slot.material for slot in obj.material_slots]
+        trees = [m for m in original.modifiers if m.type == "NODES" and m.show_viewport]
+        brought = [b for m in trees for v in (*_given(m), m.node_group) for b in _brought(v)]
+        if brought and (count := len(obj.material_slots)):
+            return ([None] * count + materials + brought)[-count:]
+    return materials
 
 
 @contextmanager

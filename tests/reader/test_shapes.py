@@ -1,7 +1,9 @@
 """Shapes come from the mesh, and boxes follow the shape."""
 
-import bmesh
 import bpy
+
+# isort: split
+import bmesh  # exists only once bpy has been imported
 import numpy as np
 import pytest
 from hypothesis import given, settings

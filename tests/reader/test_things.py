@@ -201,6 +201,15 @@ def test_scattered_copies_are_one_thing():
     assert len(scene.surfaces.triangles(scene.names.names.index("Gravel"))) == 48
 
 
+def test_deleting_the_source_of_a_scatter_is_safe():
+    pebble = blender.add("cube", "Pebble", (9, 9, 0), 0.2, "red")
+    edits.scatter(blender.add("plane", "Gravel", size=(2, 2, 0)), pebble)
+    reader.snapshot()
+    bpy.data.materials.remove(pebble.active_material)
+    bpy.data.objects.remove(pebble)
+    assert about("Gravel", "rgb") == pytest.approx([0.8, 0.8, 0.8])
+
+
 def test_linked_and_overridden_data(tmp_path):
     kit = edits.gather("Kit", blender.add("cone", "Zorb", colour="blue"))
     bpy.data.libraries.write(str(tmp_path / "kit.blend"), {kit})

@@ -2,8 +2,10 @@
 
 import math
 
-import bmesh
 import bpy
+
+# isort: split
+import bmesh  # exists only once bpy has been imported
 from mathutils import Matrix, Vector
 
 COLOURS = {

@@ -1,7 +1,11 @@
 """A small scene with one of everything, and random edits such as people and scripts make."""
 
-import bmesh
 import bpy
+
+# isort: split
+import bmesh  # exists only once bpy has been imported
+
+from bishop_voice.blender_addon import reader
 
 from . import blender
 
@@ -114,8 +118,6 @@ def edit(function):
         meshes = [obj for obj in objects if obj.type == "MESH" and obj.data.polygons]
         if meshes:
             function(chance, chance.choice(objects), chance.choice(meshes), folder)
-        if chance.random() < 0.4 and function.__name__ not in {"undo", "redo"}:
-            bpy.ops.ed.undo_push()
 
     EDITS[function.__name__] = run
     return function
@@ -291,15 +293,25 @@ def change_frame(chance, *_):
 
 
 @edit
-def undo(chance, *_):
-    if bpy.ops.ed.undo.poll():
-        bpy.ops.ed.undo()
+def push_undo(*_):
+    bpy.ops.ed.undo_push()
 
 
 @edit
-def redo(chance, *_):
-    if bpy.ops.ed.redo.poll():
-        bpy.ops.ed.redo()
+def undo(chance, *_):
+    bpy.ops.ed.undo_push()  # Blender itself can crash when undo crosses edits that were not pushed
+    for _ in range(chance.randint(1, 2)):
+        if bpy.ops.ed.undo.poll():
+            bpy.ops.ed.undo()
+
+
+@edit
+def undo_and_redo(chance, *_):
+    bpy.ops.ed.undo_push()
+    bpy.ops.ed.undo()
+    if chance.random() < 0.5:
+        reader.snapshot()
+    bpy.ops.ed.redo()
 
 
 @edit
