@@ -23,7 +23,7 @@ def test_the_first_five_minutes():
     assert abs(green.dimensions.z - 2 * red.dimensions.z) < 1e-4
     assert red.location.z < 1  # undo took it off the cube again
     assert session.conversation().asleep
-    session.reset()
+    session.say("wake up")
 
 
 def test_the_sample_files_resolve(tmp_path, capsys):
