@@ -61,11 +61,11 @@ def main(arguments: list[str]) -> int:
     system, options = NEEDS.get(arguments[0], ({}, ["--no-dev"]))
     if sys.platform == "linux":
         install_packages({name: package for name, package in system.items() if lacks(name)})
-    # The bpy module exists only for these. Otherwise uv finds or fetches Python 3.11.
-    if sys.version_info[:2] in ((3, 11), (3, 13)) and not (ROOT / ".venv").exists():
-        options = [*options, "--python", sys.executable]
-    elif (ROOT / ".venv").exists():
+    # The bpy module exists only for 3.11 and 3.13. With neither, uv finds or fetches 3.11.
+    if (ROOT / ".venv" / "pyvenv.cfg").exists():
         options = [*options, "--python", str(ROOT / ".venv")]
+    elif sys.version_info[:2] in ((3, 11), (3, 13)):
+        options = [*options, "--python", sys.executable]
     uv = [find_uv(), "run", "--project", str(ROOT), *options]
     if arguments[0] == "test":
         return subprocess.call([*uv, "pytest", *arguments[1:]], cwd=ROOT)
@@ -103,18 +103,18 @@ def install_packages(missing: dict[str, str]) -> None:
 def find_uv() -> str:
     """Return the project's own copy of uv, installing it the first time."""
     tools = ROOT / ".tools"
-    programs = tools / ("Scripts" if os.name == "nt" else "bin")
-    if not shutil.which("uv", path=programs):
+    uv = tools / ("Scripts/uv.exe" if os.name == "nt" else "bin/uv")
+    if not uv.exists():
         if importlib.util.find_spec("ensurepip") is None and sys.platform == "linux":
             install_packages({"Python's venv module": "python3-venv"})
         print("Installing uv into .tools", file=sys.stderr)
         steps = (
             [sys.executable, "-m", "venv", "--clear", str(tools)],
-            [str(programs / "python"), "-m", "pip", "install", "--quiet", UV],
+            [str(uv.with_name("python" + uv.suffix)), "-m", "pip", "install", "--quiet", UV],
         )
         if any(subprocess.call(step, stdout=sys.stderr) for step in steps):
             sys.exit("Could not install uv. Check the connection, then run this again.")
-    return str(programs / "uv")
+    return str(uv)
 
 
 if __name__ == "__main__":

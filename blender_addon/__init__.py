@@ -1,7 +1,6 @@
 """Everything that touches Blender. Importing and enabling load nothing heavy, not even NumPy."""
 
 import importlib
-import importlib.util
 from contextlib import ExitStack
 
 _PARTS = ("reader", "session", "listening", "ui", "teaching", "looks")  # each needs those before
@@ -16,11 +15,7 @@ def register() -> None:
     with ExitStack() as stack:
         stack.callback(_registered.clear)
         for name in _PARTS:
-            if not importlib.util.find_spec(f".{name}", __package__):
-                continue
             part = importlib.import_module(f".{name}", __package__)
-            if not hasattr(part, "register"):
-                continue
             part.register()
             stack.callback(part.unregister)
             _registered.append(name)

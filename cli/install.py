@@ -50,7 +50,8 @@ def find_blender(given: str | None) -> str:
         places = ["blender", "/Applications/Blender.app/Contents/MacOS/Blender"]
     else:
         path = os.path.expanduser(given)
-        places = [path, os.path.join(path, "blender"), f"{path}/Contents/MacOS/Blender"]
+        inside = ("blender", "blender.exe", "Contents/MacOS/Blender")
+        places = [path, *(os.path.join(path, name) for name in inside)]
     for place in places:
         if found := shutil.which(place):
             return os.path.abspath(found)
