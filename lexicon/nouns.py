@@ -83,6 +83,7 @@ def load_nouns(data: Mapping[str, Any], additions: Additions) -> Nouns:
         for word in group:
             same[word] += [other for other in group if other != word]
     kinds = _Lists({word: _split(text) for word, text in data["kinds"].items()})
+    kinds.update({word: kinds[word] + _split(text) for word, text in data["alias"].items()})
     kinds.update({word: kinds[word] + more for word, more in additions.kinds.items()})
     loosely = _Lists({word: _split(text) for word, text in data["loosely"].items()})
     sets = [

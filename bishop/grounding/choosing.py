@@ -110,6 +110,7 @@ def one_of(grounded: Grounded, others: list[tuple[float, Grounded]], g: Grounder
         )
         index = int(order[0])
     top, lead = order[0], score[order[0]] / (score[order[1:2]].sum() + TINY)
+    lead = 1.0 if grounded.concept.any_will_do else lead
     share = WORTH_ASKING / 3 if grounded.concept.by_looks else WORTH_ASKING
     close = [at for at in order[1:] if score[at] > share * score[top] and fit[at] >= g.p["act.ask"]]
     explanation = explain(grounded.phrase, grounded.concept, index, int(grounded.frame[index]))

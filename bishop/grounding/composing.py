@@ -128,6 +128,7 @@ class Grounder:
         own = tuple(t for t in phrase.terms if t.composer != "said" and _turn(t) == KIND)
         located = phrase.plural and not phrase.count and any(t.grounds for t in phrase.terms)
         unseen = phrase.determiner == "all" or located or phrase.numbers or phrase.pronoun
+        unseen = unseen or (not phrase.noun and any(term.composer == "of" for term in phrase.terms))
         unseen = bool(unseen) or any(term.composer == "state" for term in own)
         head = phrase._replace(terms=own, count=0, plus=(), said="" if phrase.noun else phrase.said)
         key = (
@@ -178,7 +179,14 @@ class Grounder:
             if scene.hidden[named].all():
                 return f'"{words.capitalize()}" is hidden. Say "unhide the {words}" first.'
             return f'There is no other "{words}".'
-        return f'Nothing here is called "{words}"' + (", or looks like one." if by_looks else ".")
+        if by_looks:
+            return f'Nothing here is called "{words}", or looks like one.'
+        if context.looks is None or phrase.numbers or not len(self.stage.unnamed):
+            return f'Nothing here is called "{words}".'
+        return (
+            f'Nothing here is called "{words}", and I do not know what one looks like.'
+            f' Select one and say "that is a {words}".'
+        )
 
     def _judge(self, term: Term, rivals: Rivals) -> Verdict:
         turn, composer = _turn(term), COMPOSERS[term.composer][1]
@@ -216,7 +224,7 @@ class Grounder:
             failure,
             concept.unmet,
             concept.by_looks,
-            concept.members,
+            members=concept.members,
         )
 
     def _modified(self, concept: Concept, phrase: Phrase, wanted: int) -> Concept:

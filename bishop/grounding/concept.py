@@ -144,6 +144,7 @@ class Concept:
     failure: str = ""  # which words matched nothing, where some did
     unmet: tuple[str, ...] = ()  # qualifiers that no name holds
     by_looks: bool = False
+    any_will_do: bool = False  # "three books", of more: the best set is only a suggestion
     members: "Concept | None" = None  # the things that its groups were made of
 
     def __len__(self) -> int:

@@ -22,7 +22,7 @@ def grouped(
         score = groups.reduce(np.minimum, members.score[:, index], 1) * merit
         fits = groups.reduce(np.minimum, members.fit[:, index], 1) * fit
     return Concept(
-        groups, score, fits, (), members.failure, members.unmet, members.by_looks, members
+        groups, score, fits, (), members.failure, members.unmet, members.by_looks, members=members
     )
 
 
@@ -87,6 +87,8 @@ def of_count(members: Concept, phrase: Phrase, s: Situation) -> Concept:
     ordered = any(term.composer == "order" for term in phrase.terms)
     least = min(s.p["group.scattered"], 1) ** (0.3 if ordered else 1)
     found = grouped(members, kept, sets, least + (1 - least) * np.sqrt(cohesion), np.ones(1))
+    if phrase.determiner in ("", "a") and all(term.composer == "colour" for term in phrase.terms):
+        found.any_will_do = len(kept) > count and bool(np.sort(members.weight)[-count - 1] > 0.4)
     if found.fit.max() < 0.17:
         found.failure = found.failure or f'There are too few for "{phrase.said}".'
     return found

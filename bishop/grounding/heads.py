@@ -81,8 +81,7 @@ class Heads:
         return Match(score * part * np.where(scene.helper, p["seen.backdrop"], 1), fit, unmet)
 
     def _by_looks(self, phrase: Phrase) -> Match | None:
-        stage, looks = self.stage, self.context.looks
-        rows = np.flatnonzero(stage.things & ~stage.naming.telling & ~stage.backdrop)
+        stage, looks, rows = self.stage, self.context.looks, self.stage.unnamed
         if looks is None or not len(rows):
             return None
         rows = rows[np.argsort(~stage.on_screen[rows], kind="stable")]

@@ -76,7 +76,8 @@ class Index:
 class Naming:
     """The nouns of one scene."""
 
-    def __init__(self, names: Names, lexicon: Lexicon) -> None:
+    def __init__(self, names: Names, lexicon: Lexicon, measured: bool = False) -> None:
+        self.measured = measured  # the kinds were read from meshes, so a missing one is a fact
         self.source, self.nouns, self.count = names, lexicon.nouns, len(names.names)
         self.lexicon = lexicon
         self.names, self.kinds = Index(names.by_name, lexicon), Index(names.by_kind, lexicon)
@@ -165,16 +166,20 @@ class Naming:
             fit[rows] = np.maximum(fit[rows], _FIT[way])
 
         for word, kinship in self.nouns.kin(noun).items():
-            shaped = self.holding(word, self.kinds) if word in self.kinds.spellings else None
+            # "Cube.004" may have been modelled into anything since it was named.
+            checked = word in self.nouns.defaults and (
+                self.measured or word in self.kinds.spellings
+            )
+            shaped = self.holding(word, self.kinds) | (not checked)
             for words, at in self.names.find(word):
                 head, rows = self._head(words), self.names.groups[words]
                 telling = words[at] in self.nouns.forms and words[at] not in self.nouns.defaults
                 if telling and head is not None and head != at and words[head] not in word.split():
                     offer(rows, "aside", 1.0 if kinship == "own" else 0.3)
                     continue
-                # "Cube.004" may have been modelled into anything since it was named.
-                outgrown = word in self.nouns.defaults and shaped is not None
-                offer(rows, kinship, 0.2 + 0.8 * shaped[rows] if outgrown else 1.0)  # pyright: ignore[reportOptionalSubscript]
+                if kinship == "loose":
+                    rows = rows[shaped[rows]]
+                offer(rows, kinship, 0.2 + 0.8 * shaped[rows])
             for words, _ in self.kinds.find(word):
                 rows = self.kinds.groups[words]
                 exact = kinship != "loose" and word not in _BOXES

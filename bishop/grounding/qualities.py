@@ -49,7 +49,7 @@ def form(term: Term, rivals: Rivals, s: Situation) -> Verdict:
 
 
 def state(term: Term, rivals: Rivals, s: Situation) -> Verdict:
-    """Selected, hidden, in view, under the pointer, behind the viewer, or tilted."""
+    """Selected, hidden, in view, under the pointer, behind the viewer, turned, or tilted."""
     scene, rows = s.stage.scene, rivals.referents.rows
     match term.value[0]:
         case "selected":
@@ -62,6 +62,8 @@ def state(term: Term, rivals: Rivals, s: Situation) -> Verdict:
             fit = (s.stage.sight(rows, s.p) > 0.5) & ~scene.hidden[rows]
         case "behind viewer":
             fit = (scene.centre[rows] - scene.view.eye) @ scene.view.level_axes[1] < 0
+        case "turned":
+            fit = np.abs(scene.axes[rows]).max(axis=2).min(axis=1) < 0.98
         case _:
             # Imports stand things on their own Y, so lying down is told from the rivals' habit.
             upward = np.abs(scene.axes[rows, :, 2])

@@ -192,7 +192,8 @@ def excepting(term: Term, rivals: Rivals, s: Situation) -> Verdict:
             out = (rank < max(phrase.count, 1) - 0.5) & fits
             rivalled = ((membership(share) > 0.99) & ~out & fits).any(axis=1, keepdims=True)
             sure, out = np.where(rivalled, 0.3, sure), out | ((share > 0.5) & fits)
-        if term.degree != "slightly" and s.things(phrase, rivals.noun).fit.max(initial=0) < 0.45:
+        there = (s.things(phrase) if phrase.noun else ground).fit.max(initial=0) > 0.45
+        if term.degree != "slightly" and not there:
             sure = sure * 0.3
         keep = keep * ~out
     return Verdict(keep + s.p["relation.floor"], keep * sure)

@@ -1,6 +1,6 @@
 """The way in: from the words of a description to the things that it means."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -77,7 +77,9 @@ class Resolver:
     def stage(self, scene: Scene) -> Stage:
         """Return what is known of a scene."""
         if scene not in self._stages:
-            naming = self._namings.get(scene.names) or Naming(scene.names, self.lexicon)
+            naming = self._namings.get(scene.names) or Naming(
+                scene.names, self.lexicon, scene.surfaces is not None
+            )
             room = 1 if len(scene) > 1000 else _REMEMBERED
             self._namings = dict([*self._namings.items(), (scene.names, naming)][-room:])
             self._stages = dict([*self._stages.items(), (scene, Stage(scene, naming))][-room:])
@@ -87,10 +89,10 @@ class Resolver:
         """Return the parameters for a scene: a listener across a table changes how people talk."""
         return self.lexicon.settings["viewport" if scene.listener is None else "facing"]
 
-    def parse(self, words: Sequence[str], scene: Scene) -> Parse:
-        """Return the readings of some words, given the scene's names."""
+    def parse(self, words: Sequence[str], scene: Scene, meant: Collection[str] = ()) -> Parse:
+        """Return the readings of some words. Those that are `meant` are not taken for slips."""
         taught = self.learned.phrases().difference(self.lexicon.senses)
-        sentence = Lookup(self.lexicon, self.stage(scene).naming, taught)(words)
+        sentence = Lookup(self.lexicon, self.stage(scene).naming, taught)(words, meant)
         chart = Chart(repaired(sentence.tokens), self.lexicon.grammar)
         readings = Linker(chart, self.lexicon, self.parameters(scene)).readings()
         return Parse(readings, frozenset(words), sentence.unknown, sentence.doubtful)
@@ -117,6 +119,9 @@ class Resolver:
         if not len(scene):
             return Resolution("none", reason="The scene is empty.")
         parse = self.parse(description, scene)
+        if (looks := context.looks) is not None and parse.slips:
+            seen = [w for w in parse.slips if looks.score(w, scene, np.zeros(0, int)) is not None]
+            parse = self.parse(description, scene, seen) if seen else parse
         if not parse.readings:
             return Resolution(
                 "none",

@@ -85,6 +85,11 @@ class Stage:
         return found
 
     @cached_property
+    def unnamed(self) -> Ints:
+        """The things whose names say nothing of what they are."""
+        return np.flatnonzero(self.things & ~self.naming.telling & ~self.backdrop)
+
+    @cached_property
     def cast(self) -> Ints:
         """The things that make up the picture, against which "left" and "middle" are judged."""
         props = self.things & ~self.backdrop

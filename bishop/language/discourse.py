@@ -1,6 +1,7 @@
 """Descriptions in several sentences: how one mention of a thing bears on the next."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from .meaning import Phrase, Term
@@ -13,7 +14,7 @@ class Mention(NamedTuple):
     """A noun phrase that stands on its own."""
 
     phrase: Phrase
-    cue: str  # "take", "see", "leave", "is", "new" after a full stop, or none
+    cue: str  # "take", "see", "leave", "is", "new" after a stop, "again" after a comma
 
 
 class Way(NamedTuple):
@@ -46,6 +47,12 @@ def _bound(phrase: Phrase, earlier: Phrase) -> Phrase:
             for term in phrase.terms
         )
     )
+
+
+def _bound_within(phrase: Phrase) -> Phrase:
+    """Let "it" in "the table and everything on it" mean the table."""
+    parts = [phrase._replace(plus=()), *phrase.plus]
+    return phrase._replace(plus=tuple(_bound(later, earlier) for earlier, later in pairwise(parts)))
 
 
 def _compatible(first: Phrase, second: Phrase) -> bool:
@@ -88,7 +95,7 @@ def _ways(way: Way, taken: bool, mention: Mention) -> Iterator[Way]:
             within = Term("of", grounds=(earlier,), late=True, said="of {}")
             yield to(later._replace(pronoun="").adding(within))
         elif earlier.many == later.many and (mention.cue == "is" or _compatible(earlier, later)):
-            yield to(_unified(earlier, later), "" if mention.cue == "is" else "same")
+            yield to(_unified(earlier, later), "" if mention.cue in ("is", "again") else "same")
         if earlier.count > 1 and later.many and mention.cue == "is":
             yield to(earlier.adding(*later.terms), "same")
         asked = mention.cue == "take"
@@ -102,6 +109,7 @@ def targets(mentions: Sequence[Mention], stages: Collection[str]) -> list[Way]:
         mentions = mentions[1:]
     if not mentions:
         return []
+    mentions = [mention._replace(phrase=_bound_within(mention.phrase)) for mention in mentions]
     # Once a thing is asked for, unknown things are only talk, and so is "look at the table".
     asked = any(mention.cue == "take" and not mention.phrase.strange for mention in mentions)
     idle = [

@@ -25,6 +25,7 @@ _PHRASES = frozenset(["NP", "MOD", "LINK", "AND", "EXCEPT", "CUE", "FRAME", "NOT
 _MEANINGFUL = (
     "NOUN", "COLOUR", "NOT", "EXCEPT", "DIR", "REL", "ORD", "EXTREME", "ADJ", "NUM", "GROUP",
     "NEAREST", "FARTHEST", "COMPARATIVE", "MOD", "OTHER", "SHADE", "NUMERAL", "CORNER", "OR",
+    "'number'",
 )  # fmt: skip
 _OPENERS = ("DET", "REL", "LOC", "OF", "AND", "EXCEPT", "NOT", "LINK", "HAVE", "POSS", "FROM")
 _STRENGTH = {"": 0, "comma": 1, "and": 2, "that": 3, "is": 3, "stop": 4, "it": 5}
@@ -121,7 +122,7 @@ class Linker:
 
     def _skip_cost(self, at: int) -> float:
         token = self.chart.tokens[at]
-        return _LOSE if token.is_a(*_MEANINGFUL) and not token.is_a("LOC", "OF") else _SKIP
+        return _LOSE if token.is_a(*_MEANINGFUL) else _SKIP
 
     def _skip(self, state: State, at: int, cost: float) -> State:
         edge = Edge(at, at + 1, cost, self.chart.tokens[at].entries[0])
@@ -177,20 +178,24 @@ class Linker:
             return
         if state.link in ("and", "comma") and not state.cue:
             for depth, (host, open_) in enumerate(frontier):
-                place = (
-                    ("far" if len(frontier) > 1 else "target")
-                    if depth == 0
-                    else "between"
-                    if open_
-                    else "landmark"
-                )
+                place = "far" if len(frontier) > 1 else "target"
+                if depth:
+                    place = "between" if open_ else "landmark"
                 opened = (*frontier[:depth], own) if depth else (own,)
                 yield opened, Step("join", edge, host), f"join.{state.link}.{place}", state.pending
+        later = self.chart.tokens[edge.end :]
+        if (
+            frontier
+            and state.link in ("", "comma")
+            and not state.cue
+            and any(t.is_a("AND") for t in later)
+        ):
+            yield (own,), Step("join", edge, frontier[0][0]), "join.listed", state.pending
         copular = state.link in ("that", "is", "it")
         cue = state.cue or ("is" if copular else "new" if state.link == "stop" else "")
         choice = "join.unannounced" if frontier and not cue else ""
         if choice and state.link == "comma":  # "the middle one, the block that is closest"
-            cue, choice = "is", "join.apposition"
+            cue, choice = "again", "join.apposition"
         yield (own,), Step("mention", edge, 0, cue), choice, False
 
     def _modifier(self, state: State, edge: Edge) -> Iterator[Way]:
@@ -199,6 +204,8 @@ class Linker:
             return
         if any(opposites.issubset(term.value) for opposites in _OPPOSITES):
             return  # "to the left right above the box"
+        if term.link == "and" and not self._follows_inverse(state):
+            return  # "the table and the mug on it" is two things
         own: tuple[tuple[int, bool], ...] = ()
         if term.grounds and not self._is_closed(term):
             own = ((edge.start, self._lacks_a_side(term)),)
@@ -234,6 +241,11 @@ class Linker:
 
     def _precedes(self, edge: Edge, category: str) -> bool:
         return any(token.is_a(category) for token in self.chart.tokens[edge.end : edge.end + 1])
+
+    def _follows_inverse(self, state: State) -> bool:
+        return any(
+            s.kind == "modify" and self.builder.term(s.edge).inverse for s in state.steps[-1:]
+        )
 
     def _is_partitive(self, step: Step) -> bool:
         if step.kind != "modify":

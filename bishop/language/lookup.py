@@ -73,9 +73,9 @@ class Lookup:
         self.lexicon, self.names = lexicon, names
         self.taught = {tuple(phrase.split()) for phrase in taught}
 
-    def __call__(self, words: Sequence[str]) -> Sentence:
+    def __call__(self, words: Sequence[str], meant: Collection[str] = ()) -> Sentence:
         """Return the tokens of a description."""
-        words, doubtful = self._without_slips(words)
+        words, doubtful = self._without_slips(words, meant)
         tokens: list[Token] = []
         start = 0
         while start < len(words):
@@ -106,18 +106,26 @@ class Lookup:
             return []
         return f"{before} {next(plurals(head)) if plural else head} {after}".split()
 
+    def _stands_alone(self, word: str) -> bool:
+        return (word,) in self.lexicon.phrases or self.names.has(word)
+
+    def _is_noun(self, word: str) -> bool:
+        return word in self.lexicon.nouns.forms or (word,) not in self.lexicon.phrases
+
     def _known(self, word: str) -> bool:
         return word in self.lexicon.words or _named(word, self.names) is not None
 
-    def _without_slips(self, words: Sequence[str]) -> tuple[list[str], tuple[str, ...]]:
+    def _without_slips(
+        self, words: Sequence[str], meant: Collection[str]
+    ) -> tuple[list[str], tuple[str, ...]]:
         result, doubtful = list(words), []
-        taught = {word for phrase in self.taught for word in phrase}
+        taught = {word for phrase in self.taught for word in phrase}.union(meant)
         for at, word in enumerate(words):
             if word[:-1] in self.lexicon.palette.basic and word.endswith("s"):
                 continue
             if word in taught or self._known(word) or any(integers(words, at)):
                 continue
-            if guess := correct(word, lambda w: (w,) in self.lexicon.phrases or self.names.has(w)):
+            if guess := correct(word, self._stands_alone, self._is_noun):
                 result[at] = guess[0]
                 doubtful += [] if guess[1] else [word]
         return result, tuple(doubtful)

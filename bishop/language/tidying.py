@@ -82,7 +82,8 @@ def _joined(first: Term, second: Term) -> Term | None:
         return second._replace(composer="place", where="outside", grounds=first.grounds, said="")
     axes = [_AXES.get(word) for word in first.value + second.value]
     plain = first.composer == "side" and not first.negated and not second.negated
-    if plain and first.frame == second.frame and None not in axes and len(set(axes)) == len(axes):
+    plain &= first.late == second.late and first.frame == second.frame
+    if plain and None not in axes and len(set(axes)) == len(axes):
         return first._replace(
             value=first.value + second.value, degree=first.degree or second.degree
         )

@@ -36,7 +36,7 @@ _TOKEN = re.compile(
       | [0-9]+
       | (?<=\w)'s\b
       | [^\W\d_]+
-      | (?P<stop>[.!?;](?!\w)|\n)
+      | (?P<stop>[.!?;](?!\w))
       | (?P<comma>[,:()\u2013\u2014]|\s-+\s)""",
     re.VERBOSE,
 )
