@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from ...lexicon.loader import load_lexicon
-from ...lexicon.verbs import Verb
+from ...lexicon.verbs import Verb, load_grammar
 from ..grounding.resolution import Context
 from ..language.numbers import VALUES
-from .matcher import Parse
+from .matcher import Binding, Parse
 from .referents import Finder, Referent, Setting, leans, like, names, nothing, selection
 from .words import Words, as_typed, remark_in, word_class
 
@@ -22,6 +22,7 @@ IF_NO_THING = 0.25
 IF_UNFINISHED = 0.5
 IF_WRONG_MODE = 0.3
 IF_ODD_SPLIT = 0.6
+HOLDS = 0.6  # a description that fits this well is true of the scene
 RIVAL = 0.85  # another parse that fits at least this share as well may be what was meant
 
 
@@ -42,7 +43,7 @@ class Clause:
     @property
     def negated(self) -> bool:
         """Whether it says what not to do."""
-        return "negated" in self.parse.tone
+        return "negated" in self.parse.tone or "spares" in self.values
 
     @cached_property
     def skipped(self) -> tuple[str, ...]:
@@ -104,6 +105,8 @@ def ground(
         if verb.edits and len(found.ids) > 1 and "or" in words and words[0] == "the":
             found = replace(found, status="ambiguous", ids=(), candidates=found.ids, options={})
         things["targets"] = found
+    elif parse.values.get("pointed"):
+        things["targets"] = finder.find(("this",), setting, Context())
     elif verb.takes_targets and not verb.optional_targets:
         things["targets"] = finder.implied(setting)
     for slot, words in spans.items():
@@ -117,6 +120,13 @@ def ground(
             )
     texts = {slot: as_typed(words, setting.heard) for slot, words in parse.spans("text").items()}
     return Clause(parse, things, {**parse.values, **texts})
+
+
+def selecting(words: Words, finder: Finder, setting: Setting, follow_up: bool = False) -> Clause:
+    """Return the clause that selects whatever some words describe."""
+    said = words if follow_up else ("select", *words)
+    slot = Binding("targets", "thing", None, len(said) - len(words), len(said))
+    return ground(Parse(load_grammar().verbs["select"], said, (slot,), follow_up), finder, setting)
 
 
 def _second_party(
@@ -170,7 +180,21 @@ def choose(parses: Sequence[Parse], finder: Finder, setting: Setting) -> Clause 
             tried.append(clause := ground(parse, finder, setting))
             if best is None or _score(clause, setting) > _score(best, setting):
                 best = clause
-    return _with_rivals(best, tried) if best and best.verb.edits and best.sound else best
+    if best is None or not best.verb.edits or not best.sound:
+        return best
+    # "Get the cup on the tray" asks for no edit where a cup is on the tray already.
+    for parse in usable if len(best.parse.spans("thing")) > 1 else ():
+        if parse.verb.name == "select" and not _has_motion(best):
+            if (harmless := ground(parse, finder, setting)).sound and harmless.fit > HOLDS:
+                return harmless
+    return _with_rivals(best, tried)
+
+
+def _has_motion(clause: Clause) -> bool:
+    """Tell whether the words between a clause's things speak of going somewhere."""
+    spans = [b for b in clause.parse.bindings if b.type == "thing"]
+    between = clause.parse.words[spans[0].end : spans[-1].start]
+    return between == ("to",) or not word_class("motion").isdisjoint(between)
 
 
 def _is_same_frame(one: Parse, other: Parse) -> bool:

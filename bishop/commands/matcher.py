@@ -12,7 +12,12 @@ from .amounts import READERS
 from .words import Words, mark_after, word_class
 
 LONGEST_TEXT = 8  # words in a name
+MOST_WAYS = 400  # that one pattern may match from one place
 _AFTER_PRONOUN = ("all", "both", "and", "except", "but", "apart", "no", "plus")
+
+
+class TooInvolved(Exception):
+    """The words could be read in more ways than there is time to try."""
 
 
 class Binding(NamedTuple):
@@ -62,6 +67,24 @@ class _Entry(NamedTuple):
 
 
 @cache
+def _needs(pattern: Pattern) -> tuple[frozenset[str], ...]:
+    """Return sets of words, of each of which any match must hold one. Most patterns fail on this."""
+    match pattern:
+        case Word(text):
+            return (frozenset([text]),)
+        case Slot(type=kind) if kind in load_grammar().lists:
+            return _needs(load_grammar().lists[kind])
+        case Slot() | Tag():
+            return ()
+        case Choice(parts):
+            each = [_needs(part) for part in parts]
+            ends = ([needs[end] for needs in each] for end in (0, -1)) if all(each) else ()
+            return tuple(dict.fromkeys(frozenset().union(*sets) for sets in ends))
+        case _:
+            return tuple(need for part in pattern.parts for need in _needs(part))
+
+
+@cache
 def _entries() -> dict[str, list[_Entry]]:
     """Index every pattern by the words that it can begin with."""
     index: defaultdict[str, list[_Entry]] = defaultdict(list)
@@ -80,6 +103,15 @@ def leading_words() -> frozenset[str]:
     return frozenset(leading) - {ANY}
 
 
+@cache
+def edit_words() -> frozenset[str]:
+    """Return the words that begin some command, and never a selection."""
+    selecting = {
+        w for w, found in _entries().items() if any(e.verb.name == "select" for e in found)
+    }
+    return (leading_words() - selecting - word_class("after_head")) | word_class("stray_verbs")
+
+
 class Matcher:
     """Reads one run of words, and remembers what each pattern matched at each place."""
 
@@ -87,6 +119,7 @@ class Matcher:
         self, words: Words, prepositions: Callable[[], frozenset[str]] = frozenset
     ) -> None:
         self.words = words
+        self._lacks = frozenset(words).isdisjoint
         self._prepositions = prepositions
         self._grammar = load_grammar()
         self._matches: dict[tuple[Pattern, int], Matches] = {}
@@ -141,6 +174,8 @@ class Matcher:
         """Return (end, bindings) for each way that a pattern matches from `start`."""
         if type(pattern) is Word:
             return [(start + 1, ())] if self.word(start) == pattern.text else []
+        if any(map(self._lacks, _needs(pattern))):
+            return []
         found = self._matches.get((pattern, start))
         if found is None:
             found = self._matches[pattern, start] = self._match(pattern, start)
@@ -157,6 +192,8 @@ class Matcher:
                 states = [(end, a + b) for at, a in states for end, b in self.match(part, at)]
                 if not states:
                     break
+                if len(states) > MOST_WAYS:
+                    raise TooInvolved
             return states
         if type(pattern) is Slot:
             name, kind = pattern.name, pattern.type

@@ -13,16 +13,17 @@ from ..dialogue.outcome import MADE
 from ..grounding.resolution import Context
 from ..grounding.resolver import Resolver
 from ..scene.names import name_words
-from .clauses import Clause, choose, ground
-from .matcher import Matcher, leading_words
+from .clauses import MOST_PARSES, Clause, choose, ground, selecting
+from .matcher import Matcher, TooInvolved, edit_words, leading_words
 from .referents import Finder, Referent, Setting, like
 from .repairs import Break, amendments, last_break, swap_values, word_swaps
 from .rewording import rewordings, topics
 from .words import Words, mark_after, remark_in, word_class
 
 MOST_CLAUSES = 8
+LONG_DESCRIPTION = 12  # words
 MOST_REWORDINGS = 24
-MOST_READINGS = 60  # runs of words that one utterance may cost, which bounds its time
+MOST_WORK = 2500  # words matched for one utterance, which bounds its time
 
 Chain = tuple[Clause, ...]  # empty where the words are no command
 Cut = tuple[int, int, bool]  # where a clause ends, where the next starts, and if that was marked
@@ -86,24 +87,32 @@ class Reading:
         self.finder = Finder(resolver)
         self._prepositions = prepositions
         self._texts: dict[Words, Matcher] = {}
-        self._budget = MOST_READINGS
+        self._budget = MOST_WORK
 
     def text(self, words: Words) -> Matcher:
         """Return the matcher of some words."""
         if words not in self._texts:
+            self._spend(len(words))
             self._texts[words] = Matcher(words, self._prepositions)
         return self._texts[words]
 
+    def _spend(self, work: int) -> None:
+        self._budget -= work
+        if self._budget < 0:
+            raise TooInvolved
+
     def clause(self, words: Words, setting: Setting) -> Chain:
         """Read words as one clause."""
-        if self._budget <= 0 or not (parses := self.text(words).parses):
+        if not (parses := self.text(words).parses):
             return ()
-        self._budget -= 1
+        self._spend(len(words) * min(len(parses), MOST_PARSES))
         best = choose(parses, self.finder, setting)
         return (best,) if best else ()
 
     def read(self, words: Words, setting: Setting) -> Chain:
         """Read an utterance. Raises `Retracted` if it ends by taking itself back."""
+        if whole := self._long_selection(words, setting):
+            return whole
         chain = self._repaired(words, setting)
         if is_sound(chain):
             return chain
@@ -117,6 +126,21 @@ class Reading:
                 if is_sound(other):
                     return other
         return chain
+
+    def _long_selection(self, words: Words, setting: Setting) -> Chain:
+        """Read "select" and a long description, whose sentences and repairs are the resolver's."""
+        text = self.text(words)
+        core, takers = text.core, word_class("taking")
+        if len(core) < 3 or core[0] not in takers or "negated" in text.tone:
+            return ()
+        if len(core) < LONG_DESCRIPTION and (core[0] != "select" or text.parses):
+            return ()
+        verbs = edit_words() - setting.scene.names.words
+        if any(word in verbs and has_object(core[at:]) for at, word in enumerate(core)):
+            return ()
+        if (broken := last_break(text)) and (broken.retracts or not broken.tail):
+            return ()
+        return (selecting(core[1 + (core[1] in ("up", "out")) :], self.finder, setting),)
 
     def _repaired(self, words: Words, setting: Setting) -> Chain:
         broken = last_break(self.text(words))
@@ -216,28 +240,43 @@ class Reading:
 
     def _chain(self, words: Words, setting: Setting, room: int = MOST_CLAUSES) -> Chain:
         """Read words as one clause or several, whichever accounts for them best."""
-        cuts = [cut for cut in self._cuts(words) if room > 1 and self.text(words[: cut[0]]).parses]
-        # A name or a description could swallow "and move it up", so such joints come first.
-        plain = [cut for cut in cuts if self._is_plain(words, cut)]
         best: Chain = ()
-        for cut in (*plain, None, *(cut for cut in cuts if cut not in plain)):
+        for cut, plain in self._tries(words) if room > 1 else [(None, False)]:
             chain = self._split(words, cut, setting, room) if cut else self.clause(words, setting)
             if is_sound(chain):
                 return chain
-            if _rank(chain, cut in plain) > _rank(best, len(best) > 1):
+            if _rank(chain, plain) > _rank(best, len(best) > 1):
                 best = chain
         return best
+
+    def _tries(self, words: Words) -> Iterator[tuple[Cut | None, bool]]:
+        """Yield the plain joints, then None for the words as one clause, then the other joints."""
+        # A name or a description could swallow "and move it up", so such joints come first.
+        others: list[Cut] = []
+        for cut in self._cuts(words):
+            if self._is_plain(words, cut):
+                yield cut, True
+            else:
+                others.append(cut)
+        yield None, False
+        yield from ((cut, False) for cut in others[:MOST_CLAUSES])
 
     def _is_plain(self, words: Words, cut: Cut) -> bool:
         """Tell whether a verb follows a joint, or a clause that is over comes before it."""
         end, start, marked = cut
-        head = self.text(words[:end]).parses[0]
+        if not (marked or has_object(words[start:]) or has_object(words[start + 1 :])):
+            return False
+        if not (parses := self.text(words[:end]).parses):
+            return False
+        head = parses[0]
         is_open = any(b.type in OPEN_TYPES and b.end == len(head.words) for b in head.bindings)
         is_over = start > end and not is_open and "thing" in {b.type for b in head.bindings}
         return is_over or self._leads(words[start:], not marked)
 
     def _split(self, words: Words, cut: Cut, setting: Setting, room: int) -> Chain:
         end, start, marked = cut
+        if not marked and not self._leads(words[start:]):
+            return ()
         first = self.clause(words[:end], setting)
         if not first or not (marked or is_sound(first)):
             return ()

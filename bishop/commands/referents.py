@@ -160,7 +160,7 @@ class Finder:
         """Return what a slot's words name."""
         if pinned := setting.pins.get(words):
             return pinned
-        if len(words) <= 5 and (short := self._without_describing(words, setting)):
+        if len(words) <= 8 and (short := self._without_describing(words, setting)):
             return short
         if setting.asked and not context.among and leans(words):
             answer = self.describe(words, setting, replace(context, among=setting.asked))
@@ -170,10 +170,13 @@ class Finder:
 
     def _without_describing(self, words: Words, setting: Setting) -> Referent | None:
         text, scene = Matcher(words), setting.scene
-        if words in POINTING and not setting.chained:
+        under_pointer = text.is_all("pointed_thing")
+        if (words in POINTING and not setting.chained) or under_pointer:
             if scene.pointed >= 0:
                 row = scene.pointed
                 return Referent("resolved", (int(scene.ids[row]),), reading=scene.name(row))
+            if under_pointer:
+                return nothing("Nothing is under the pointer. Say 'show numbers' instead.")
             if words[0] == "this" and selection(scene):
                 return self.implied(replace(setting, it=None))
         if words in POINTING or text.is_all("last_thing"):

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
 from ...lexicon.patterns import Choice, Pattern, Series, Slot, Tag, Word, leaves
 from ...lexicon.verbs import Verb, load_grammar
@@ -35,7 +36,10 @@ def generate(pattern: Pattern, things: Sequence[str], chance: random.Random) -> 
 def sample_verb(verb: Verb, things: Sequence[str], chance: random.Random) -> str:
     """Return one random wording of a verb."""
     pattern = chance.choice((*verb.patterns, *verb.follow_ups))
-    return " ".join(generate(pattern, things, chance)).replace(" 's", "'s")
+    words = generate(pattern, things, chance)
+    if any(word == before for before, word in pairwise(words)):  # which would be read as a stutter
+        return sample_verb(verb, things, chance)
+    return " ".join(words).replace(" 's", "'s")
 
 
 def sample_commands(count: int, things: Sequence[str] = ("it",), seed: int = 0) -> list[str]:

@@ -66,7 +66,7 @@ def read_words(text: str) -> Words:
         is_stutter = word == previous and not _is_numeric(word)
         if (word in hesitations and not (is_zero or is_unit)) or is_stutter:
             continue
-        if (previous, word) == ("you", "know"):
+        if (previous, word) == ("you", "know") and words[-2:-1] != ["do"]:
             words.pop()
             continue
         words.append(Token(spellings.get(word, word)))

@@ -41,6 +41,7 @@ def chosen(turn: Turn, question: Question, answer: Referent, starts: bool = True
     asked = clause.things[question.slot]
     fields: dict[str, Any] = {"fit": answer.fit, "starts": starts}
     if answer.status == "resolved":
+        fields["by_looks"] = asked.by_looks
         thing = (
             asked.choosing(answer.ids) if asked.status == "ambiguous" else asked.settled(answer.ids)
         )

@@ -147,6 +147,7 @@ def _how_many(turn: Turn, clause: Clause) -> Outcome:
     if not ids:
         return _say(turn, clause, f"None. {found.reason}".strip())
     listed = f": {listing(turn.scene, ids)}" if place or len(ids) <= 3 else ""
+    listed += ", by their looks" if found.by_looks else ""
     outcome = _say(
         turn, clause, f"{len(ids)}{listed}.", it=found.settled(ids), moved_on=True, last=()
     )
@@ -168,6 +169,7 @@ CONTROLS: dict[str, Callable[[Turn, Clause], Outcome]] = {
     "yes": lambda turn, _: answers.yes(turn),
     "no": _no,
     "cancel": _cancel,
+    "keep": _no,
     "other_one": lambda turn, _: corrections.other_one(turn),
     "again": _again,
     "more": _more,

@@ -59,23 +59,23 @@ def summary(chain: Chain) -> dict[str, Any]:
     }
 
 
+def _sparing(clause: Clause, other: Clause) -> Clause | None:
+    """Return a clause without the things that a negated one names, or None if none is left."""
+    own, spared = clause.things.get("targets"), other.things.get("targets")
+    if not own or not spared or not (other.verb is clause.verb or "spares" in other.values):
+        return clause
+    if spared.status == "none" or spared.skipped:  # so the exception cannot be kept to
+        return clause.with_thing("targets", replace(spared, status="none", ids=()))
+    if left := tuple(i for i in own.ids if i not in (spared.ids or spared.candidates)):
+        return clause.with_thing("targets", replace(own, ids=left))
+    return None if own.ids and other.values in (clause.values, {"spares": True}) else clause
+
+
 def _without_negated(chain: Chain) -> Chain:
     """Drop what is not to be done: "hide the chairs, but do not hide the red one"."""
-    kept: list[Clause] = []
-    for clause in chain:
-        if clause.negated:
-            continue
-        for other in chain:
-            if other.negated and other.verb is clause.verb and "targets" in clause.things:
-                spared, own = other.things["targets"], clause.things["targets"]
-                if spared.status == "ambiguous" and own.status == "resolved":
-                    spared = spared.settled(spared.candidates)
-                if left := tuple(i for i in own.ids if i not in spared.ids):
-                    clause = clause.with_thing("targets", replace(own, ids=left))
-                elif own.ids and other.values == clause.values:
-                    break
-        else:
-            kept.append(clause)
+    kept = [clause for clause in chain if not clause.negated]
+    for other in (clause for clause in chain if clause.negated):
+        kept = [left for clause in kept if (left := _sparing(clause, other))]
     return tuple(kept)
 
 
@@ -121,10 +121,14 @@ def _choice(chain: Chain, scene: Scene) -> Question | None:
                 continue
             said = " ".join(clause.parse.spans("thing").get(slot, thing.words))
             if len(candidates) == 1:
-                message = f"Do you mean {names(scene, candidates)}? Say yes or no."
-            else:
+                how = f"By its looks, that may be '{said}'. " if thing.by_looks else ""
                 message = (
-                    f"Which one? {len(candidates)} things fit '{said}'. "
+                    f"{how}Do you mean {names(scene, thing.behind(candidates))}? Say yes or no."
+                )
+            else:
+                fit = "look like" if thing.by_looks else "fit"
+                message = (
+                    f"Which one? {len(candidates)} things {fit} '{said}'. "
                     "Say a number, or describe it further."
                 )
             return Question(message, candidates[:MOST_NUMBERS], chain, index, slot)

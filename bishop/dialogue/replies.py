@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from ...lexicon.verbs import load_grammar
-from ..commands.clauses import Clause, ground
-from ..commands.matcher import Binding, Parse
+from ..commands.clauses import Clause, choose, selecting
+from ..commands.matcher import Matcher, TooInvolved
 from ..commands.reading import Chain, Retracted, begins_with_verb, fit_of, has_object, is_sound
 from ..commands.words import Words, is_description, word_class
 from . import answers, corrections
@@ -14,6 +14,7 @@ from .overhearing import why_overheard
 from .planning import decide
 from .turn import Turn
 
+_STOPS_SHORT = "That stops short. Say the rest of it."
 _ENDINGS = (
     ("it",),
     ("left",),
@@ -38,6 +39,8 @@ def reply(turn: Turn) -> Outcome:
         return turn.ignore("Asleep. Say 'wake up'.")
     try:
         return _awake(turn)
+    except TooInvolved:
+        return turn.dismiss("That is too much for one command. Say it in parts.", "grammar")
     except Retracted as retraction:
         begun = begins_with_verb(turn.text.core)
         if not begun or not retraction.complete:
@@ -115,67 +118,84 @@ def _named(turn: Turn) -> bool:
     return said is not None and not turn.reading.text(said).is_all("last_thing")
 
 
-def _selecting(turn: Turn, words: Words, follow_up: bool) -> Clause:
-    slot = Binding("targets", "thing", None, 0, len(words))
-    parse = Parse(load_grammar().verbs["select"], words, (slot,), follow_up)
-    return ground(parse, turn.reading.finder, turn.setting)
-
-
 def _as_selection(turn: Turn) -> Chain:
     """Read words with no verb before them as the thing to select."""
-    text = turn.text
+    text, finder, setting = turn.text, turn.reading.finder, turn.setting
     words = text.core
     if "negated" in text.tone or not words:
         return ()
     if numbers := answers.said_numbers(turn):
-        return (_selecting(turn, ("number", *map(str, numbers)), False),) * bool(turn.state.shown)
+        labels = ("number", *map(str, numbers))
+        return (selecting(labels, finder, setting),) if turn.state.shown else ()
     # "There are two blocks touching. Take the nearer."
-    if any(word in word_class("taking") for word in words[2:]) and text.ends(
-        "scene_setting", len(text.words) - len(words)
-    ):
-        clause = _selecting(turn, words, False)
-    elif not turn.open_mic and is_description(words) and not has_object(words):
-        clause = _selecting(turn, words, True)
-    else:
+    if Matcher(words).ends("scene_setting", 0) and word_class("taking") & set(words[2:]):
+        clause = selecting(words, finder, setting)
+        return (clause,) if clause.sound else ()
+    if turn.open_mic or not is_description(words) or has_object(words):
         return ()
-    is_plain = words[0] == "the" and not clause.skipped
-    return (clause,) if clause.sound or is_plain else ()
+    clause = selecting(words, finder, setting, follow_up=True)
+    return (clause,) if clause.sound or (words[0] == "the" and not clause.skipped) else ()
+
+
+def _unfinished(turn: Turn) -> Clause | None:
+    """Return the command that the words would be with one of a few likely endings."""
+    said = turn.words
+    for ending in _ENDINGS:
+        # Only endings that fall outside every description, so that none is resolved again.
+        parses = [
+            parse
+            for parse in turn.reading.text(said + ending).parses
+            if not parse.follow_up
+            and all(
+                words == ("it",) or words[-1] is not ending[-1]
+                for words in parse.spans("thing").values()
+            )
+        ]
+        if clause := choose(parses[:2], turn.reading.finder, turn.setting):
+            named = [
+                thing
+                for slot, thing in clause.things.items()
+                if thing.words and slot in clause.parse.spans("thing")
+            ]
+            if not clause.skipped and all(thing.status != "none" for thing in named):
+                return clause
+    return None
 
 
 def _not_understood(turn: Turn) -> Outcome:
     """Reply to words that match no verb, and tell those that only lack their end."""
     text = turn.text
+    has_verb = begins_with_verb(text.core)
     if "negated" in text.tone:
-        return turn.dismiss(
-            "Nothing done, as you say.", "grammar", starts=begins_with_verb(turn.text.core)
-        )
+        return turn.dismiss("Nothing done, as you say.", "grammar", starts=has_verb)
     if not text.core:
         return turn.dismiss("Go on: say a command.", "grammar", complete=False)
-    if begins_with_verb(turn.text.core):
-        for ending in _ENDINGS:
-            chain = turn.reading.clause(turn.words + ending, turn.setting)
-            if chain and not chain[0].parse.follow_up and not chain[0].skipped:
-                verb, things = chain[0].verb, chain[0].things
-                named = [
-                    things[s] for s, w in chain[0].parse.spans("thing").items() if w != ("it",)
-                ]
-                if any(thing.status == "none" for thing in named) and len(text.core) > 2:
-                    continue
-                example = (
-                    f" For example: {verb.examples[0].split(' / ')[-1]}." if verb.examples else ""
-                )
-                outcome = turn.dismiss(
-                    f"That stops short. Say the rest of it.{example}",
-                    "grammar",
-                    verb=verb.name,
-                    targets=chain[0].ids("targets"),
-                    complete=False,
-                    starts=True,
-                    fit=0.4 * chain[0].fit,
-                )
-                return replace(outcome, state=replace(outcome.state, unfinished=text.core))
+    if has_verb and (clause := _unfinished(turn)):
+        outcome = turn.dismiss(
+            _STOPS_SHORT,
+            "grammar",
+            verb=clause.verb.name,
+            targets=clause.ids("targets"),
+            complete=False,
+            starts=True,
+            fit=0.4 * clause.fit,
+        )
+        return replace(outcome, state=replace(outcome.state, unfinished=text.core))
+    dangles = has_verb and text.core[-1] in word_class("never_last") | word_class("never_first")
+    fields = {"complete": not dangles, "starts": has_verb and has_object(text.core)}
     if turn.state.question:
-        return turn.dismiss(f"That is no answer. {turn.state.question.message}", "grammar")
+        return turn.dismiss(
+            f"That is no answer. {turn.state.question.message}", "grammar", **fields
+        )
     if turn.open_mic:
-        return turn.ignore("That is no command.", "grammar")
-    return turn.refuse("I know no such command. Say 'what can I say' for examples.", "grammar")
+        return turn.ignore("That is no command.", "grammar", **fields)
+    return turn.refuse(_unknown(text.core), "grammar", **fields)
+
+
+def _unknown(words: Words) -> str:
+    """Return the reply to no known command, with examples that begin as it does."""
+    examples = (e.split(" / ")[-1] for v in load_grammar().verbs.values() for e in v.examples)
+    alike = [f"'{example}'" for example in examples if example.split()[0] == words[0]]
+    if alike and words[0] not in word_class("determiners"):
+        return f"I could not follow that. Try a wording like {' or '.join(alike[:2])}."
+    return "I know no such command. Say 'what can I say' for examples."

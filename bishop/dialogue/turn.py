@@ -31,7 +31,7 @@ class Turn:
     mode: str = "OBJECT"
     looks: Looks | None = None
 
-    @property
+    @cached_property
     def text(self) -> Matcher:
         """The matcher of its words."""
         return self.reading.text(self.words)

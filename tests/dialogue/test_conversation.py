@@ -4,7 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from bishop_voice.bishop.commands.amounts import Amount
 from bishop_voice.bishop.commands.sampling import command_words, sample_commands
+from bishop_voice.bishop.dialogue.outcome import MADE
 from bishop_voice.bishop.scene.files import scene_from_json
 from bishop_voice.bishop.scene.view import View
 from bishop_voice.tests.support.talking import Talk
@@ -30,6 +32,35 @@ def row_of(names):
 def test_wording(line):
     said, expected = line.split(" => ")
     assert Talk().gist(said) == expected
+
+
+@pytest.mark.parametrize(
+    ("said", "values"),
+    [
+        ("move the cube left two metres no three", [{"way": "left", "distance": Amount(3, "m")}]),
+        ("move the cube up, not down, by two", [{"way": "up", "distance": Amount(2, "")}]),
+        ("move the cube up a bit / no, down", [{"way": "down", "distance": Amount(1, "step")}]),
+        ("move the cube up / by two metres", [{"way": "up", "distance": Amount(2, "m")}]),
+        ("move the cube up / twice more", [{"way": "up"}, {"way": "up"}]),
+        ("move the cube up / more / less", [{"way": "up", "strength": -0.5}]),
+        ("rotate the cube clockwise no anticlockwise", [{"sign": 1}]),
+        ("call the sofa Hero no Big Couch", [{"name": "Big Couch"}]),
+    ],
+)
+def test_values(said, values):
+    assert [step.values for step in Talk().say(said).plan] == values
+
+
+def test_a_later_clause_can_name_what_an_earlier_one_makes():
+    for said in ("add a cone and hide it", "add a cone and hide the cone"):
+        assert Talk().say(said).plan[1].targets == (MADE,)
+
+
+def test_an_edit_asks_where_its_description_could_end_in_two_places():
+    talk = Talk(scene=row_of(["Ceiling", "Ceiling Light"]))
+    assert talk.gist("make the ceiling light blue") == "question"
+    number = talk.names(talk.conversation.numbers[:1]) != ["Ceiling"]
+    assert talk.say(str(number + 1)).plan[0].values["colour"].name == "light blue"
 
 
 @pytest.mark.parametrize("said", lines("talk.txt"))
@@ -124,10 +155,8 @@ def test_interpreting_changes_nothing():
 def test_a_revision_is_read_as_if_its_first_piece_had_not_been():
     talk = Talk()
     talk.say("select the sofa / hide the red chair")
-    assert talk.names(talk.say("hide the red chair and it", revising=True).targets) == [
-        "Chair",
-        "Sofa",
-    ]
+    talk.say("hide the red chair and the lamp", revising=True)
+    assert talk.names(talk.say("hide it", revising=True).targets) == ["Sofa"]
 
 
 @pytest.mark.parametrize(
@@ -157,6 +186,7 @@ def test_what_was_heard_includes_ignored_talk():
 
 def test_an_overlong_utterance_is_refused_with_the_limit():
     assert "80 words" in Talk().say("hide the sofa and " * 30 + "hide the lamp").message
+    assert "in parts" in Talk().say("put " + "the mug on " * 26).message
 
 
 _word = st.sampled_from(sorted(command_words())) | st.sampled_from(

@@ -29,5 +29,5 @@ def test_example(say, tmp_path, name, example):
     assert [o.message for o in session.history if o.kind == "refusal"] == []
     if name not in CONTROLS:
         assert name in {step.verb for outcome in session.history for step in outcome.plan}
-    if " / " not in example and VERBS[name].changes in ("view", "nothing"):
+    if not any(VERBS[step.verb].undoable for outcome in session.history for step in outcome.plan):
         assert scene_state() == before

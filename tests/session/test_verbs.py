@@ -141,7 +141,7 @@ def test_bringing_back_a_deleted_thing_undoes(say):
 def test_isolation(say):
     say("select the sofa / isolate this")
     space = reader.viewport().space
-    assert obj("Sofa").local_view_get(space) and not obj("Table").local_view_get(space)
+    assert obj("Sofa").visible_get(viewport=space) and not obj("Table").visible_get(viewport=space)
     say("leave isolation")
     assert space.local_view is None
 
