@@ -116,7 +116,7 @@ class Linker:
         for state in states:
             if state.total > limit or len(distinct) == BEAM:
                 break
-            used = [(id(step.edge), step.host) for step in state.steps if step.kind != "lose"]
+            used = [(s.kind, id(s.edge), s.host) for s in state.steps if s.kind != "lose"]
             distinct.setdefault((state[2:7], *used), state)
         return list(distinct.values())
 
