@@ -76,7 +76,7 @@ class Contacts:
             rows = [int(b.figure.rows[pair]), int(b.ground.rows[pair])]
             one, other = (mesh_of(scene, row) for row in rows)
             if len(one.triangles) and len(other.triangles) and not (one.is_box and other.is_box):
-                limit = REACH * b.unit[pair]
+                limit = REACH * float(b.unit[pair])
                 low, high = scene.low[rows].max(axis=0), scene.high[rows].min(axis=0)
                 self._gaps[pair] = gap(one, other, low - limit, high + limit, limit) / b.unit[pair]
         return np.fmax(gaps, self._gaps)
@@ -140,7 +140,10 @@ class Contacts:
     @cached_property
     def on_top(self) -> Floats:
         """The figure rests on the ground, in the open."""
-        return self.supported * (1 - np.maximum(self.enclosed, self.hollows.roofed))
+        b = self.boxes
+        # Within a low rim, as on a tray or a race track, it is both in and on.
+        deep = ramp(-b.rise / (2 * b.ground_reach[:, :2].min(axis=1)), 0.08, 0.15)
+        return self.supported * (1 - np.maximum(self.enclosed * deep, self.hollows.roofed))
 
     @cached_property
     def sheltered(self) -> Floats:

@@ -14,7 +14,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..scene.names import name_words
 from .boxes import TINY, Boxes, along, greatest, ramp
-from .meshes import Mesh, mesh_of
+from .meshes import Mesh, mesh_of, slopes
 
 MOST_MESHES = 48  # read for one question; past that, the shallowest overlaps are left to boxes
 SOLID, HOLLOW, LEGGED, SEAT, SHELVED = range(5)
@@ -118,7 +118,7 @@ class Hollows:
         measured = np.zeros(len(floor), bool)
         for mesh, pairs in self._meshes(self._wanted):
             points = self._points(pairs, _GRID)
-            line, distance = mesh.crossings(points, 2)
+            line, distance, _ = mesh.crossings(points, 2)
             height = points[line, 2] + distance
             under = height <= self._limit[pairs][line // len(_GRID)]
             floors, roofs = np.full(len(points), -np.inf), np.zeros(len(points))
@@ -176,8 +176,11 @@ class Hollows:
             points = self._points(pairs, _SPREAD)
             sides = np.zeros((len(pairs), 4))
             for axis in (0, 1):
-                line, distance = mesh.crossings(points, axis)
-                sides[line // len(_SPREAD), 2 * axis + (distance > 0)] = 1
+                line, distance, faces = mesh.crossings(points, axis)
+                pair, slope = line // len(_SPREAD), slopes(faces)
+                # A bowl's side is a wall to an apple, but a far hillside is none to a rock.
+                wall = slope > np.where(np.abs(distance) < 6 * b.unit[pairs][pair], 20, 60)
+                sides[pair[wall], 2 * axis + (distance[wall] > 0)] = 1
             walls[pairs] = sides.sum(axis=1)
         # A thing that has sunk into a solid top, as into a floor, has no walls about it.
         sunk = (self.clearance < -0.1 * self._height) & (self.roofed == 0) & (self.build != HOLLOW)

@@ -44,10 +44,11 @@ class Mesh:
         triangles = (self.triangles.reshape(-1, 3) @ frame.T).reshape(-1, 3, 3)
         return frame, triangles, *_bounds(triangles)
 
-    def crossings(self, points: Floats, axis: int) -> tuple[Ints, Floats]:
+    def crossings(self, points: Floats, axis: int) -> tuple[Ints, Floats, Floats]:
         """Draw a line through each point, along an axis of the thing's upright frame.
 
-        Return, for each face that a line crosses, the point's index and the signed distance.
+        Return, for each face that a line crosses, the point's index, the signed distance, and
+        the face's corners.
         """
         frame, triangles, low, high = self._level
         plane = [other for other in range(3) if other != axis]
@@ -61,11 +62,17 @@ class Mesh:
         facing = np.abs(area) > 1e-9 * np.abs(weights).sum(axis=1)
         weights = weights / np.where(facing, area, 1.0)[:, None]
         hit = facing & (weights.min(axis=1) >= -1e-6)
-        return line[hit], np.einsum("nk,nk->n", weights[hit], corners[hit, :, axis])
+        return line[hit], np.einsum("nk,nk->n", weights[hit], corners[hit, :, axis]), corners[hit]
 
     def near(self, low: Floats, high: Floats) -> Ints:
         """Return the faces that reach into a box."""
         return overlaps(low[None], high[None], *self.bounds)[1]
+
+
+def slopes(triangles: Floats) -> Floats:
+    """Return each face's angle from level, in degrees."""
+    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    return np.degrees(np.arctan2(np.hypot(normals[:, 0], normals[:, 1]), np.abs(normals[:, 2])))
 
 
 def _nearest(one: Mesh, faces: Ints, other: Mesh, others: Ints) -> Ints:

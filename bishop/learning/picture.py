@@ -13,7 +13,7 @@ _FILLS = {None: "#eef1f6", True: "#d3efd5", False: "#f7dedb"}
 _INK, _FAINT, _LIT = "#1d2430", "#98a1b0", "#e07b00"
 
 
-def _add(parent: ElementTree.Element, tag: str, text: str = "", **attributes: object) -> None:
+def _add(parent: ElementTree.Element, tag: str, text: str = "", /, **attributes: object) -> None:
     names = {key.replace("_", "-"): str(value) for key, value in attributes.items()}
     ElementTree.SubElement(parent, tag, names).text = text
 

@@ -130,10 +130,10 @@ def _tilted(p: Pairs) -> Floats:
 _TALLEST_PILE = 6
 
 FOX = {
-    "left": Primitive("Is it to the left, from here?", 0.6, _toward("seen", 0, -1)),
-    "right": Primitive("Is it to the right, from here?", 0.6, _toward("seen", 0, 1)),
-    "nearer": Primitive("Is it nearer to you?", 0.6, _toward("seen", 1, -1)),
-    "farther": Primitive("Is it farther from you?", 0.6, _toward("seen", 1, 1)),
+    "left": Primitive("Is it to the left, from here?", 0.8, _toward("seen", 0, -1)),
+    "right": Primitive("Is it to the right, from here?", 0.8, _toward("seen", 0, 1)),
+    "nearer": Primitive("Is it nearer to you?", 0.8, _toward("seen", 1, -1)),
+    "farther": Primitive("Is it farther from you?", 0.8, _toward("seen", 1, 1)),
     "close across": Primitive(
         "Are they close, seen from above?", 0.8, lambda p: ramp(p.level_gap / p.unit, 0.45, 0.15)
     ),

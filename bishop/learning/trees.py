@@ -117,7 +117,7 @@ def grow(facts: Floats, classes: Floats, growth: Growth) -> Tree:
         order = np.argsort(after + growth.thrift * total.sum() * finite, kind="stable")
         tries = growth.breadth[depth] if depth < len(growth.breadth) else 1
         patience = bits + (1.0 if tries > 1 else 0.0)
-        for column in order[:tries].tolist():
+        for column in map(int, order[:tries]):
             if after[column] >= patience or costs[column] >= bits:
                 continue
             left = costs.copy()
@@ -126,7 +126,7 @@ def grow(facts: Floats, classes: Floats, growth: Growth) -> Tree:
                 node(rows[part > 1e-3], part[part > 1e-3], left, depth + 1)
                 for part in (share * answers[:, column], share * (1 - answers[:, column]))
             )
-            if (split := costs[column] + yes_bits + no_bits) < bits - 1e-6:
+            if (split := float(costs[column]) + yes_bits + no_bits) < bits - 1e-6:
                 bits, tree = split, Tree(counts, chances, growth.names[column], (yes_tree, no_tree))
         return bits, tree
 

@@ -3,8 +3,7 @@
 from pathlib import Path
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
-from bpy_extras.io_utils import ExportHelper, ImportHelper
+from bpy_extras import io_utils
 
 from .state import announce, memory, redraw, shown, teacher
 from .watching import selected_pair
@@ -37,8 +36,8 @@ class BISHOP_OT_teach(_Reporting, bpy.types.Operator):
     bl_idname = "bishop.teach"
     bl_label = "Teach"
 
-    word: StringProperty(name="Word")
-    holds: BoolProperty(name="Holds", default=True)
+    word: bpy.props.StringProperty(name="Word")
+    holds: bpy.props.BoolProperty(name="Holds", default=True)
 
     def run(self) -> str:
         if (pair := selected_pair()) is None:
@@ -54,7 +53,7 @@ class BISHOP_OT_forget(_Reporting, bpy.types.Operator):
     bl_idname = "bishop.forget"
     bl_label = "Forget Example"
 
-    lesson: StringProperty(name="Lesson's Id")
+    lesson: bpy.props.StringProperty(name="Lesson's Id")
 
     def run(self) -> str:
         if not (found := [one for one in teacher().lessons() if one.id == self.lesson]):
@@ -69,7 +68,7 @@ class BISHOP_OT_show_tree(_Reporting, bpy.types.Operator):
     bl_idname = "bishop.show_tree"
     bl_label = "Show Tree"
 
-    word: StringProperty(name="Word")
+    word: bpy.props.StringProperty(name="Word")
 
     def run(self) -> str:
         shown.show(self.word)
@@ -82,9 +81,9 @@ class BISHOP_OT_fold(_Reporting, bpy.types.Operator):
     bl_idname = "bishop.fold"
     bl_label = "Fold Branch"
 
-    tree: StringProperty()
-    place: StringProperty()
-    folded: BoolProperty()
+    tree: bpy.props.StringProperty()
+    place: bpy.props.StringProperty()
+    folded: bpy.props.BoolProperty()
 
     def run(self) -> str:
         shown.folds[self.tree, self.place] = self.folded
@@ -97,7 +96,7 @@ class BISHOP_OT_turn_page(_Reporting, bpy.types.Operator):
     bl_idname = "bishop.turn_page"
     bl_label = "Turn Page"
 
-    page: IntProperty(min=0)
+    page: bpy.props.IntProperty(min=0)
 
     def run(self) -> str:
         shown.page = self.page
@@ -121,7 +120,7 @@ class BISHOP_OT_use_profile(_Reporting, bpy.types.Operator):
     bl_idname = "bishop.use_profile"
     bl_label = "Use Profile"
 
-    profile: StringProperty(name="Name")
+    profile: bpy.props.StringProperty(name="Name")
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if self.profile:
@@ -133,13 +132,15 @@ class BISHOP_OT_use_profile(_Reporting, bpy.types.Operator):
         return teacher().use_profile(self.profile)
 
 
-class BISHOP_OT_export_tree(_Reporting, bpy.types.Operator, ExportHelper):
+class BISHOP_OT_export_tree(_Reporting, bpy.types.Operator, io_utils.ExportHelper):
     """Save the tree that is shown, as a picture or as text"""
 
     bl_idname = "bishop.export_tree"
     bl_label = "Export Tree"
 
-    suffix: EnumProperty(name="Format", items=[(".svg", "Picture", ""), (".txt", "Text", "")])
+    suffix: bpy.props.EnumProperty(
+        name="Format", items=[(".svg", "Picture", ""), (".txt", "Text", "")]
+    )
 
     @property
     def filename_ext(self) -> str:
@@ -152,7 +153,7 @@ class BISHOP_OT_export_tree(_Reporting, bpy.types.Operator, ExportHelper):
         return f"Saved the tree as {_path(self)}"
 
 
-class BISHOP_OT_export_lessons(_Reporting, bpy.types.Operator, ExportHelper):
+class BISHOP_OT_export_lessons(_Reporting, bpy.types.Operator, io_utils.ExportHelper):
     """Save a copy of this profile's lessons"""
 
     bl_idname = "bishop.export_lessons"
@@ -163,13 +164,13 @@ class BISHOP_OT_export_lessons(_Reporting, bpy.types.Operator, ExportHelper):
         return teacher().export_lessons(_path(self))
 
 
-class BISHOP_OT_import_lessons(_Reporting, bpy.types.Operator, ImportHelper):
+class BISHOP_OT_import_lessons(_Reporting, bpy.types.Operator, io_utils.ImportHelper):
     """Add exported lessons to this profile"""
 
     bl_idname = "bishop.import_lessons"
     bl_label = "Import Lessons"
 
-    filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
+    filter_glob: bpy.props.StringProperty(default="*.json", options={"HIDDEN"})
 
     def run(self) -> str:
         return teacher().import_lessons(_path(self))

@@ -55,7 +55,8 @@ def selected_pair() -> Pair | None:
     if len(rows) != 2:
         return None
     things = [_thing(scene, row) for row in rows]
-    return Pair(shown.word, scene, *(things if things[0] != things[1] else rows))
+    figure, ground = things if things[0] != things[1] else rows
+    return Pair(shown.word, scene, figure, ground)
 
 
 def on_outcome(outcome: Outcome) -> None:

@@ -162,6 +162,22 @@ def handle_that_is_part_of_its_door():
     return add("sphere", "Handle", (0.35, -0.055, 1), 0.06, parent=door), door
 
 
+@case("on", "in, inside")
+def rock_in_a_wide_valley():
+    return add("sphere", "A", (0, 0, 0.5), 0.6), f.turned("B", [(0, 0.2), (4, 0.4), (20, 4)])
+
+
+@case("on", "under")
+def cup_on_a_tray_with_a_rim():
+    tray = f.turned("B", [(0, 0), (0.25, 0), (0.25, 0.04), (0.24, 0.04), (0.24, 0.01), (0, 0.01)])
+    return add("cylinder", "A", (0.05, 0, 0.05), 0.08), tray
+
+
+@case("in, inside", "on")
+def pea_in_a_bowl():
+    return add("sphere", "A", (0.01, 0, 0.02), 0.02), f.bowl("B")
+
+
 @case("above, over", "on, touching")
 def light_above_a_table():
     return light("POINT", "A", (0, 0, 2)), f.table("B")
