@@ -61,7 +61,7 @@ SCRIPT = """
     save as living room
 """
 COMMANDS = [line.strip() for line in SCRIPT.strip().splitlines()]
-TRIES = 3
+TRIES = 4
 PATIENCE = 12.0  # seconds to wait for an outcome
 FIRST_PASS = 4.3  # seconds of silence, after which a repeat is not joined to what went before
 

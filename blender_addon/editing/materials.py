@@ -143,10 +143,16 @@ def has_nodes(material: Material) -> bool:
     return material.node_tree is not None and (bpy.app.version >= (5, 0) or material.use_nodes)
 
 
-def shaders(material: Material) -> list[Any]:
+def _reaches_output(node: Any) -> bool:
+    onward = (link.to_node for socket in node.outputs for link in socket.links)
+    return node.type == "OUTPUT_MATERIAL" or any(map(_reaches_output, onward))
+
+
+def shaders(material: Material, unused: bool = False) -> list[Any]:
     """Return the nodes that colour a material's surface. Those inside groups are shared, so not."""
     nodes = material.node_tree.nodes if has_nodes(material) else ()
-    return [n for n in nodes if n.type.startswith("BSDF") and n.type != "BSDF_TRANSPARENT"]
+    found = [n for n in nodes if n.type.startswith("BSDF") and n.type != "BSDF_TRANSPARENT"]
+    return found if unused else [node for node in found if _reaches_output(node)]
 
 
 def flat_colour(material: Material | None) -> Rgb | None:
@@ -199,7 +205,9 @@ def paint(material: Material, rgb: Rgb) -> bool:
         unplugged = not shaders(material) and any(
             n.type.startswith("TEX") for n in material.node_tree.nodes
         )
-        for node in shaders(material) or [principled(material)]:
+        if not shaders(material):
+            principled(material)
+        for node in shaders(material, unused=True):
             sockets = [node.inputs[0]]
             if (
                 node.type == "BSDF_PRINCIPLED"
