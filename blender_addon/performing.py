@@ -17,6 +17,7 @@ from . import reader
 from .actions.registry import Confirm, Refusal, actions, viewport
 
 _VIEW_FIELDS = ("view_perspective", "view_rotation", "view_location", "view_distance")
+_ABANDONED = "Half a command"  # the step that is made only to be undone
 _LONGEST_TITLE = 60  # bytes of an undo step's name
 log = logging.getLogger(__name__)
 # Blender does not tell the names of its undo steps, so these are the known ones around the present.
@@ -96,6 +97,8 @@ def _travelled(outcome: Outcome, last: Effect | None) -> Effect:
         revert(last)
         return Effect(outcome, f"Undid '{last.outcome.message}'", steps=-last.steps)
     sign = -1 if undoing else 1
+    if not undoing and _ahead and _ahead[-1] == _ABANDONED:
+        raise Stopped(0, Refusal("There is nothing to redo."))
     done = travel(sign * sum(step.values.get("times", 1) for step in outcome.plan))
     if not done:
         raise Stopped(0, Refusal(f"There is nothing to {outcome.plan[0].verb}."))
@@ -138,7 +141,7 @@ def perform(outcome: Outcome, scene: Scene | None = None, last: Effect | None = 
         except Exception as error:
             expected = isinstance(error, Refusal | Confirm | Unseen)
             if pushes or (verb.undoable and not expected):
-                push("Bishop: abandoned")
+                push(f"Bishop: {_ABANDONED}")
                 effect = replace(effect, steps=1)
             revert(effect)
             if not expected:

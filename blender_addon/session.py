@@ -214,8 +214,8 @@ def _finish(outcome: Outcome, scene: Scene | None, note: str = "") -> Outcome:
         if outcome.unseen:
             return _after_looking(outcome)
         _memory.scene = _memory.looked_at
-    _memory.selection, _memory.operator = _selection(), _last_operator()
-    _memory.changed = False
+        _memory.selection, _memory.operator = _selection(), _last_operator()
+        _memory.changed = False
     conversation().commit(outcome, made)
     return _announce(replace(outcome, message=f"{outcome.message} {note}".strip()))
 

@@ -68,7 +68,7 @@ class _Entry(NamedTuple):
 
 @cache
 def _needs(pattern: Pattern) -> tuple[frozenset[str], ...]:
-    """Return sets of words, of each of which any match must hold one. Most patterns fail on this."""
+    """Return sets of words, with one from each in any match. Most patterns fail on this."""
     match pattern:
         case Word(text):
             return (frozenset([text]),)

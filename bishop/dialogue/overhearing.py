@@ -31,9 +31,9 @@ def _about_wording(clause: Clause, turn: Turn) -> str:
         return "That sounded like a remark. Begin with the verb."
     if verb.edits and parse.words[0] in word_class("idiomatic") and not turn.continues:
         return "That sounded like a figure of speech. Begin with a plain verb, such as 'add'."
-    if len(parse.words) == 1 and parse.words[0] in word_class("interjections"):
-        if not turn.continues or (verb.edits and turn.setting.previous != verb.name):
-            return f"Alone, '{parse.words[0]}' is too often just talk. Say a little more."
+    is_awaited = turn.continues and (not verb.edits or turn.setting.previous == verb.name)
+    if len(parse.words) == 1 and parse.words[0] in word_class("interjections") and not is_awaited:
+        return f"Alone, '{parse.words[0]}' is too often just talk. Say a little more."
     return ""
 
 

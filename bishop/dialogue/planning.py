@@ -27,7 +27,8 @@ def step_of(clause: Clause) -> Step:
 def describe(clause: Clause, scene: Scene) -> str:
     """Return what a clause will do, in a few words."""
     targets = clause.ids("targets")
-    return f"{clause.verb.title} {names(scene, targets)}" if targets else clause.verb.title
+    what = names(scene, targets) if targets else " ".join(step_of(clause).said.values())
+    return f"{clause.verb.title} {what}".strip()
 
 
 def _reading(clause: Clause) -> str:

@@ -90,9 +90,13 @@ def run(step: Step, scene: Scene) -> Done:
         if name is None:
             needs_edit = names[0].startswith("mesh.") and bpy.context.mode != "EDIT_MESH"
             advice = "Say 'edit mode' first." if needs_edit else "Check the mode and the selection."
+            advice = "Say 'save' first." if names[0] == "wm.revert_mainfile" else advice
             raise Refusal(f"'{title}' is not available now. {advice}")
         if not is_harmless(name) and not step.values.get("confirmed"):
-            raise Confirm(f"'{title}' may lose work or run code. Run it?")
+            unsaved = "This file has unsaved changes. " * (
+                bpy.data.is_dirty and name.startswith("wm.")
+            )
+            raise Confirm(f"{unsaved}'{title}' may lose work or run code. Run it?")
         try:
             result = _operator(name)("EXEC_DEFAULT")
         except RuntimeError as error:

@@ -6,7 +6,7 @@ import bpy
 
 from ...bishop.dialogue.outcome import Step
 from ...bishop.scene.snapshot import Scene
-from .organising import find_collection
+from .collecting import find_collection
 from .registry import Done, Refusal, action, label, members, roots, tops
 
 Object = bpy.types.Object

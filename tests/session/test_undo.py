@@ -77,6 +77,7 @@ def test_a_chain_that_blender_refuses_halfway_changes_nothing(say):
     outcome = say("delete the sofa and delete the floor")
     assert (outcome.kind, outcome.stage) == ("refusal", "blender") and "locked" in outcome.message
     assert scene_state() == before
+    assert say("redo").kind == "refusal" and scene_state() == before
 
 
 def test_an_action_that_crashes_halfway_changes_nothing(say, monkeypatch):

@@ -273,3 +273,22 @@ def test_questions_are_answered_without_editing(say, said, answer):
     before = scene_state()
     assert answer in say(question).message
     assert scene_state() == before
+
+
+def test_reverting_waits_for_a_yes(say, tmp_path):
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "room.blend"))
+    assert say("delete the sofa / revert the file").kind == "question"
+    assert "Sofa" not in bpy.data.objects
+    say("yes")
+    assert "Sofa" in bpy.data.objects and say("select the sofa").kind == "command"
+
+
+def test_many_things_are_hidden_and_brought_back_without_the_rest(say):
+    for x in range(30):
+        add("torus", "Tyre", (x / 5 - 3, -3, 0.1), (0.15, 0.15, 0.05))
+    say("select the sofa / hide the lamp")
+    before = scene_state()
+    say("hide all the tyres")
+    assert sum(not each.visible_get() for each in bpy.data.objects) == 31 and selected() == {"Sofa"}
+    say("bring them back")
+    assert scene_state() == before
