@@ -128,7 +128,7 @@ class BishopPreferences(bpy.types.AddonPreferences):
         for title, icon, draw in (
             ("Hearing", "OUTLINER_OB_SPEAKER", self._draw_hearing),
             ("Talking", "USER", self._draw_talking),
-            ("Keys", "EVENT_SPACEKEY", self._draw_keys),
+            ("Keys", "EVENT_F8", self._draw_keys),
         ):
             box = layout.box()
             box.label(text=title, icon=icon)

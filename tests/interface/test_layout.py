@@ -4,7 +4,7 @@ import bpy  # noqa: F401  (the interface's packages import it)
 import numpy as np
 from bishop_voice.bishop.scene.files import scene_from_json
 from bishop_voice.blender_addon.ui.overlay.content import Wanted
-from bishop_voice.blender_addon.ui.overlay.marks import place, spread
+from bishop_voice.blender_addon.ui.overlay.marks import merged, place, spread
 from bishop_voice.blender_addon.ui.wording import wrap
 from hypothesis import given
 from hypothesis import strategies as st
@@ -51,6 +51,11 @@ def test_a_label_with_room_sits_on_its_thing():
     centres = spread(anchors, np.full((3, 2), 24.0), ROOM, 3)
     assert (centres[[0, 2]] == anchors[[0, 2]]).all()
     assert np.linalg.norm(centres[1] - anchors[1]) < 30
+
+
+def test_neighbouring_landmarks_share_a_frame():
+    boxes = np.array([[[x, 0], [x + 10, 10]] for x in (0, 24, 100, 12)], float)
+    assert merged(boxes, 4).tolist() == [[[100, 0], [110, 10]], [[0, 0], [34, 10]]]
 
 
 def test_numbers_do_not_shift_when_a_thing_has_gone():

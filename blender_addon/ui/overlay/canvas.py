@@ -24,8 +24,8 @@ _TRIANGLES = np.array(
 )
 
 
-def plates(centres: Floats, sizes: Floats, radius: float, colour: Colour) -> None:
-    """Fill rounded rectangles, all in one call. Both arrays are (n, 2)."""
+def plates(centres: Floats, sizes: Floats, radius: float, colour: Colour) -> gpu.types.GPUBatch:
+    """Return rounded rectangles, ready to `fill`. Both arrays are (n, 2)."""
     half = np.reshape(sizes, (-1, 1, 2)) / 2
     radii = np.minimum(radius, half.min(axis=2, keepdims=True))
     pivots = np.reshape(centres, (-1, 1, 2)) + _QUADRANT * (half - radii)
@@ -35,8 +35,15 @@ def plates(centres: Floats, sizes: Floats, radius: float, colour: Colour) -> Non
     indices = _TRIANGLES + np.arange(len(rings), dtype=np.int32)[:, None, None] * (2 * _N)
     shader = gpu.shader.from_builtin("SMOOTH_COLOR")
     content = {"pos": _in_space(rings), "color": colours.reshape(-1, 4)}
+    return batch_for_shader(shader, "TRIS", content, indices=indices.reshape(-1, 3))
+
+
+def fill(*shapes: gpu.types.GPUBatch) -> None:
+    """Draw what `plates` has made."""
+    shader = gpu.shader.from_builtin("SMOOTH_COLOR")
     gpu.state.blend_set("ALPHA")
-    batch_for_shader(shader, "TRIS", content, indices=indices.reshape(-1, 3)).draw(shader)
+    for shape in shapes:
+        shape.draw(shader)
 
 
 def lines(ends: Floats, width: float, colour: Colour) -> None:
