@@ -16,11 +16,11 @@ import time
 from pathlib import Path
 
 import numpy as np
-
 from bishop_voice.bishop.dialogue.hearing.stored import StoredHost
 from bishop_voice.bishop.scene.files import scene_from_json
 from bishop_voice.cli.listen import attune
 from bishop_voice.speech.audio import RATE, Samples
+from bishop_voice.speech.recogniser import completed
 from bishop_voice.tests.support.hearing import ear_for, events, resolver
 from bishop_voice.tests.support.spoken import TITLE, cones
 from bishop_voice.tests.support.voices import REPORTING_VOICES, in_room, joined, speak, write_wav
@@ -111,7 +111,9 @@ def sound_began(window: Window, path: Path, sound: Samples) -> float:
     """Play a file, and return the wall time of its start, as another recorder heard it."""
     record = ["parec", "-d", "mic.monitor", "--format=s16le", "--channels=1", f"--rate={RATE}"]
     threshold = np.abs(sound).max() / 2
-    with subprocess.Popen([*record, "--latency-msec=5"], env=window.environment, stdout=subprocess.PIPE) as tap:
+    with subprocess.Popen(
+        [*record, "--latency-msec=5"], env=window.environment, stdout=subprocess.PIPE
+    ) as tap:
         assert tap.stdout
         tap.stdout.read(RATE)
         player = window.play(path, wait=False)
@@ -139,11 +141,11 @@ def parts(sound: Samples, ends: list[float]) -> None:
     lines = events(cones(), sound)
     summarise("waiting for quiet alone", ends, [e["at"] for e in lines if e["event"] == "command"])
     host = StoredHost(scene_from_json(cones()), resolver())
-    recognise = attune(ear_for(None), host.scene, resolver()).recogniser.recognise
-    stock = peers()
+    recogniser = attune(ear_for(None), host.scene, resolver()).recogniser
+    decoders = {"decoding": lambda clip: completed(recogniser.recognise(clip))} | peers()
     for text in COMMANDS:
         clip = joined(0.3, speak(text, "kristin"), 0.04)
-        jobs = {name: (job, clip) for name, job in ({"decoding": recognise} | stock).items()}
+        jobs = {name: (job, clip) for name, job in decoders.items()}
         jobs["parsing"] = (lambda words: host.interpret(words, True, False), text)
         took = []
         for name, (job, given) in jobs.items():

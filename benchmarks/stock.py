@@ -6,7 +6,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-
 from bishop_voice.speech.audio import RATE, Samples
 from bishop_voice.speech.models import DEFAULT_SIZE, published_moonshine, speech_folder
 from bishop_voice.speech.moonshine.network import END, START

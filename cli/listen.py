@@ -91,10 +91,11 @@ def run(args: argparse.Namespace) -> int:
     ear = load_ear(args.vosk, args.pause, args.window)
     attune(ear, scene, host.conversation.resolver, args.name)
     warm_up(host)
+    streams = args.vosk is not None  # no partial words are shown, but they keep Vosk up to date
     if args.audio is None:
-        reports = follow(ear, Microphone(args.microphone), glimpses=False)
+        reports = follow(ear, Microphone(args.microphone), streams)
     elif args.audio == "-":
-        reports = follow(ear, RawPipe(sys.stdin.fileno()), glimpses=False)
+        reports = follow(ear, RawPipe(sys.stdin.fileno()), streams)
     else:
         reports = ear.play(stream_audio(args.audio))
     print(json.dumps({"event": "ready"}), flush=True)

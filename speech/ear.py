@@ -6,7 +6,7 @@ at every shorter pause too, so the words are ready by the time anyone could know
 
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
@@ -14,7 +14,7 @@ import numpy as np
 
 from .audio import RATE, Samples
 from .detector import FRAME, Detector
-from .recogniser import Hypothesis, Recogniser
+from .recogniser import Decoding, Hypothesis, Recogniser, completed
 
 LONGEST = 25.0  # seconds of speech without a pause; more is not decoded
 LONGEST_RECORDING = 40.0  # seconds of speech in a recording of one description
@@ -55,6 +55,8 @@ class _Piece:
     glimpsed: float = 0.0
     words: str = ""
     talk: bool = False
+    job: Decoding | None = None
+    aim: float | None = None  # the `end` that `job` decodes up to; None for a glimpse
 
 
 def _frames(rest: Samples, more: Samples) -> tuple[Samples, Samples]:
@@ -104,16 +106,27 @@ class Ear:
         for frame in frames:
             yield from self._take(frame)
 
-    def idle(self, glimpses: bool = True) -> Iterator[Report]:
-        """Use the wait for more live sound to get ahead."""
+    def idle(self, waiting: Callable[[], bool], glimpses: bool = True) -> Iterator[Report]:
+        """Get ahead with the decoding of a live stream, until more sound is `waiting`."""
         piece = self._piece
         if piece is None or piece.talk or piece.decoded == piece.end:
             return
         if self.now - piece.end >= HINT:
-            yield self._recognised(piece)
-        elif glimpses and self.now - piece.glimpsed >= GLIMPSE * (1 + (self.now - piece.start) / 4):
-            piece.glimpsed = self.now
-            yield self._report(glimpse=self.recogniser.glimpse(self._sound(piece)))
+            self._decoding(piece)
+        elif piece.aim is not None:  # what seemed a pause was not one
+            piece.job = piece.aim = None
+        due = piece.glimpsed + GLIMPSE * (1 + (self.now - piece.start) / 4)
+        if glimpses and piece.job is None and self.now >= due:
+            piece.job, piece.glimpsed = self.recogniser.glimpse(self._sound(piece)), self.now
+        while piece.job and not waiting():
+            try:
+                next(piece.job)
+            except StopIteration as done:
+                if piece.aim is not None:
+                    yield self._recognised(piece, done.value)
+                elif done.value:
+                    yield self._report(glimpse=done.value[0].text)
+                piece.job = None
 
     def finish(self) -> Iterator[Report]:
         """End the stream: close the piece in progress, and let every wait run out."""
@@ -146,7 +159,7 @@ class Ear:
                     f"A description may hold {LONGEST_RECORDING:.0f} s of speech at most."
                 )
         self.recogniser.begin("")
-        return self.recogniser.recognise(np.concatenate(kept)) if kept else []
+        return completed(self.recogniser.recognise(np.concatenate(kept))) if kept else []
 
     def _report(self, **news: object) -> Report:
         piece = self._piece or self._last
@@ -176,7 +189,7 @@ class Ear:
         if quiet >= self.pause or not self.attending:
             yield from self._close(piece)
         elif quiet >= GAP and piece.decoded != piece.end and not piece.talk:
-            yield self._recognised(piece)
+            yield self._recognised(piece, completed(self._decoding(piece)))
         else:
             yield self._report()
 
@@ -200,11 +213,17 @@ class Ear:
                 piece.end = self.now - later * _SLICE / RATE
                 return
 
-    def _sound(self, piece: _Piece, tail: float = HINT) -> Samples:
-        return np.concatenate(piece.frames)[: round((piece.end + tail - piece.first) * RATE)]
+    def _sound(self, piece: _Piece) -> Samples:
+        return np.concatenate(piece.frames)[: round((piece.end + HINT - piece.first) * RATE)]
 
-    def _recognised(self, piece: _Piece) -> Report:
-        hypotheses = self.recogniser.recognise(self._sound(piece)) or [Hypothesis("")]
+    def _decoding(self, piece: _Piece) -> Decoding:
+        """Return the decoding of the piece up to its present end, which may be under way."""
+        if piece.job is None or piece.aim != piece.end:
+            piece.job, piece.aim = self.recogniser.recognise(self._sound(piece)), piece.end
+        return piece.job
+
+    def _recognised(self, piece: _Piece, found: list[Hypothesis]) -> Report:
+        hypotheses, piece.job, piece.aim = found or [Hypothesis("")], None, None
         piece.decoded, piece.glimpsed, piece.words = piece.end, self.now, hypotheses[0].text
         piece.talk = hypotheses[0].strange >= STRANGE
         return self._report(hypotheses=tuple(hypotheses))
@@ -212,9 +231,9 @@ class Ear:
     def _close(self, piece: _Piece) -> Iterator[Report]:
         overlong = piece.end - piece.start > LONGEST
         if piece.decoded != piece.end and not overlong:
-            yield self._recognised(piece)
+            yield self._recognised(piece, completed(self._decoding(piece)))
         self._lead.extend(piece.frames[-_LEAD_FRAMES:])
-        piece.frames = []
+        piece.frames, piece.job = [], None
         self._piece, self._last = None, piece
         self._detector.forget()
         yield self._report(overlong=overlong)

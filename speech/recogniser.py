@@ -1,5 +1,6 @@
 """What every recogniser is told, and what it gives back."""
 
+from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -29,6 +30,19 @@ class Hypothesis:
     strange: int = 0  # how many of its words the language does not know
 
 
+# Work in short steps, so that it can be set aside for new sound, or dropped when speech goes on.
+Decoding = Generator[None, None, list[Hypothesis]]
+
+
+def completed(decoding: Decoding) -> list[Hypothesis]:
+    """Take all the remaining steps, and return the hypotheses, best first."""
+    while True:
+        try:
+            next(decoding)
+        except StopIteration as done:
+            return done.value
+
+
 class Recogniser(Protocol):
     """Turns one piece of speech after another into hypotheses."""
 
@@ -40,10 +54,10 @@ class Recogniser(Protocol):
         """Start a piece, which may continue the words `after`."""
         ...
 
-    def glimpse(self, samples: Samples) -> str:
-        """Return, cheaply, the words of a piece that is still going on. `samples` only grows."""
+    def glimpse(self, samples: Samples) -> Decoding:
+        """Decode, cheaply, a piece that is still going on. `samples` only grows."""
         ...
 
-    def recognise(self, samples: Samples) -> list[Hypothesis]:
-        """Return hypotheses for the piece so far, best first. More of it may yet follow."""
+    def recognise(self, samples: Samples) -> Decoding:
+        """Decode the piece so far. More of it may yet follow."""
         ...

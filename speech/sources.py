@@ -130,7 +130,7 @@ class Microphone:
 
     def waiting(self) -> bool:
         """Tell whether there is sound that has not been read."""
-        return self._blocks.qsize() > 1
+        return not self._blocks.empty()
 
 
 class RawPipe:
@@ -165,6 +165,5 @@ def follow(ear: Ear, source: Microphone | RawPipe, glimpses: bool = True) -> Ite
     """Yield an ear's reports on a live source, until that ends."""
     while (samples := source.read()) is not None:
         yield from ear.feed(samples)
-        if not source.waiting():
-            yield from ear.idle(glimpses)
+        yield from ear.idle(source.waiting, glimpses)
     yield from ear.finish()

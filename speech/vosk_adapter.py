@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from .audio import RATE, Samples
-from .recogniser import Classes, Hypothesis, Language
+from .recogniser import Classes, Decoding, Hypothesis, Language
 
 ALTERNATIVES = 5
 SENTENCES = 3000  # in the grammar, which takes longer to compile the more it has
@@ -118,11 +118,13 @@ class Vosk:
         self._bound.restart()
         self._free.restart()
 
-    def glimpse(self, samples: Samples) -> str:
+    def glimpse(self, samples: Samples) -> Decoding:
         self._free.glimpse(samples)
-        return self._bound.glimpse(samples)
+        yield
+        return [Hypothesis(self._bound.glimpse(samples))]
 
-    def recognise(self, samples: Samples) -> list[Hypothesis]:
+    def recognise(self, samples: Samples) -> Decoding:
+        yield  # finishing starts both decoders afresh, so give speech a last chance to go on
         bound, free = self._bound.finish(samples), self._free.finish(samples)
         scores = {text: FREE_SCORE + likelihood - free[0][1] for text, likelihood in free[::-1]}
         scores |= {text: likelihood - bound[0][1] for text, likelihood in bound[::-1]}

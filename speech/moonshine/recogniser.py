@@ -7,13 +7,12 @@ from pathlib import Path
 
 from ..audio import RATE, Samples
 from ..prior import Counts, Prior
-from ..recogniser import Classes, Hypothesis, Language
+from ..recogniser import Classes, Decoding, Language
 from .cleaning import prepared
 from .network import Network, Tree
 from .search import Search, Tuning
 from .spelling import Spelling, Tokens
 
-TOKENS_A_SECOND = 7
 ONE_WORD = 1.1  # seconds, with the silence before it
 
 
@@ -41,16 +40,14 @@ class Moonshine:
     def begin(self, after: str) -> None:
         self._after = re.findall(r"\w+", after.lower().replace("'", ""))
 
-    def _run(self, samples: Samples, tuning: Tuning, answers: Sequence[str]) -> list[Hypothesis]:
-        most = 3 + len(samples) * TOKENS_A_SECOND // RATE
-        search = Search(self._spelling, self._prior, tuning)
+    def _run(self, samples: Samples, tuning: Tuning, answers: Sequence[str]) -> Decoding:
+        search = Search(self._spelling, self._prior, tuning, len(samples) / RATE)
         tree = Tree(self._network, prepared(samples))
-        return search.run(tree, self._prior.start(self._after), most, answers)
+        return (yield from search.run(tree, self._prior.start(self._after), answers))
 
-    def glimpse(self, samples: Samples) -> str:
-        found = self._run(samples, replace(self._tuning, width=1), ())
-        return found[0].text if found else ""
+    def glimpse(self, samples: Samples) -> Decoding:
+        return self._run(samples, replace(self._tuning, width=1), ())
 
-    def recognise(self, samples: Samples) -> list[Hypothesis]:
+    def recognise(self, samples: Samples) -> Decoding:
         is_short = len(samples) < ONE_WORD * RATE
         return self._run(samples, self._tuning, self._counts.language.answers if is_short else ())

@@ -18,9 +18,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..prior import History, Prior
-from ..recogniser import Hypothesis
+from ..recogniser import Decoding, Hypothesis
 from .network import END, ROOT, START, Tree
 from .spelling import BARRED, ENDS, GOES_ON, MARK, Spelling
+
+LETTERS_A_SECOND = 12  # in slow speech
+TOKENS_A_SECOND = 7  # at most; a reading with more is looping
+_STOPS = (".", "?", "!")
+SILENCE = 0.45  # seconds of a sound that come before and after its words
 
 
 @dataclass(frozen=True)
@@ -29,10 +34,12 @@ class Tuning:
 
     width: int = 6  # readings carried from step to step
     margin: float = 7.0  # a reading this far behind the best is dropped
+    closing: float = 2.0  # and one that is long enough yet goes on, this far behind an ended one
     reach: float = 16.0  # a token this far behind the likeliest is not tried
     weight: float = 1.0  # of the prior
     unknown: float = -7.0
-    reward: float = 0.2
+    reward: float = 0.3  # for each letter, up to the fewest that the sound's length implies
+    surplus: float = -0.1  # and for each after that
     habit: float = 0.45
     rarest: float = -12.0  # no token counts as rarer by habit than this
     mark: float = (
@@ -59,13 +66,19 @@ class Reading(NamedTuple):
 class Search:
     """Finds the best readings of a sound."""
 
-    def __init__(self, spelling: Spelling, prior: Prior, tuning: Tuning) -> None:
+    def __init__(self, spelling: Spelling, prior: Prior, tuning: Tuning, seconds: float) -> None:
+        self._letters = LETTERS_A_SECOND * (seconds - SILENCE)
+        self._steps = 3 + int(TOKENS_A_SECOND * seconds)
         self._spelling, self._tokens = spelling, spelling.tokens
         self._prior, self._tuning = prior, tuning
 
     def _worth(self, chance: Any, credit: Any) -> Any:
         known = self._tuning.weight * np.log(chance + 1e-30) + credit
         return np.logaddexp(known, self._tuning.unknown)
+
+    def _due(self, reading: Reading) -> float:
+        """Return how many more letters the length of the sound calls for."""
+        return max(0.0, self._letters - len(reading.part) - sum(map(len, reading.words)))
 
     def _extend(
         self, reading: Reading, node: int, both: NDArray[np.float32], floor: float
@@ -98,11 +111,15 @@ class Search:
             possible[inside] = total[spans[:, 1]] - total[spans[:, 0]]
         lengths = tokens.lengths[tried]
         rarity = -np.maximum(habits[tried], tuning.rarest) * (lengths > 0)
-        credit = reading.credit * inside + tuning.reward * lengths + tuning.habit * rarity
+        due = np.minimum(lengths, self._due(reading))
+        credit = reading.credit * inside + tuning.habit * rarity
+        credit += tuning.reward * due + tuning.surplus * (lengths - due)
         ahead = self._worth(possible, credit)
         ahead[roles == MARK] = 0
         ahead[roles == ENDS] = tuning.weight * math.log(prior.ending(history))
-        settled = reading.settled + closing * ~inside - tuning.mark * (lengths == 0)
+        settled = (
+            reading.settled + closing * ~inside - tuning.mark * ((lengths == 0) & (roles != ENDS))
+        )
         sounds = reading.sound + chances[tried].astype(float)
         scores = sounds + settled + ahead
 
@@ -136,26 +153,26 @@ class Search:
                 np.logaddexp.reduce(chances[spellings[word]]) + np.logaddexp.reduce(stops)
             )
             chance, history = self._prior.follow(root.history, word)
-            credit = tuning.reward * len(word) - tuning.habit * max(habits[token], tuning.rarest)
-            ending = tuning.weight * math.log(self._prior.ending(history)) - 2 * tuning.mark
+            credit = tuning.reward * min(len(word), self._due(root))
+            credit -= tuning.habit * max(habits[token], tuning.rarest)
+            ending = tuning.weight * math.log(self._prior.ending(history)) - tuning.mark
             score = sound + self._worth(chance, credit) + ending
             readings.append(root._replace(score=score, sound=sound, words=(word,), text=word))
         return readings
 
-    def run(
-        self, tree: Tree, history: History, most_tokens: int, answers: Sequence[str] = ()
-    ) -> list[Hypothesis]:
+    def run(self, tree: Tree, history: History, answers: Sequence[str] = ()) -> Decoding:
         """Return the hypotheses, best first. `answers` are among them, however badly they do."""
         tuning = self._tuning
         beam = [Reading(0.0, 0.0, 0.0, 0.0, (), "", history, "", START, ROOT, free=True)]
         forced: list[Reading] = []
         ended: dict[object, Reading] = {}
-        for step in range(most_tokens + 1):
+        for step in range(self._steps + 1):
+            yield
             first = len(tree)
             chances = tree.grow([r.parent for r in beam], [r.token for r in beam])
             if answers and not step:
                 forced = self._answers(tree, beam[0], chances[0], answers)
-            if step == most_tokens:  # more tokens than could be said in the time: it is looping
+            if step == self._steps:
                 chances[:, 0, :END] = chances[:, 0, END + 1 :] = -np.inf
             going: dict[object, Reading] = {}
             best = max((r.score for r in ended.values()), default=-math.inf)
@@ -164,9 +181,11 @@ class Search:
                     _merge(ended if new.token == END else going, new)
                     best = max(best, new.score)
             ranked = sorted(going.values(), key=lambda r: -r.score)
+            bar = max((r.score - tuning.closing for r in ended.values()), default=-math.inf)
             beam = [r for r in ranked[: tuning.width] if r.score > best - tuning.margin]
+            beam = [r for r in beam if r.score > bar or self._due(r) or r.text.endswith(_STOPS)]
             best_sound = max((r.sound for r in ended.values()), default=-math.inf)
-            beam += [r for r in ranked[len(beam) :] if r.free and r.sound > best_sound]
+            beam += [r for r in ranked if r.free and r.sound > best_sound and r not in beam]
             if not beam:
                 break
         ended = {(reading.words, ""): reading for reading in forced} | ended

@@ -72,7 +72,7 @@ class Worker:
     def _listen(self, task: m.Listen) -> None:
         if task.vosk and not task.model:
             raise OSError(
-                "No Vosk model is chosen. In Bishop's preferences, download one or choose its folder."
+                "No Vosk model is chosen. In Bishop's preferences, download or choose one."
             )
         # Opened first, so that words said while the models load are kept, and failing is cheap.
         microphone = None if task.recording else Microphone(task.microphone)
@@ -102,7 +102,7 @@ class Worker:
             for report in ear.feed(samples):
                 self._send(report)
             catch_up()
-            for report in () if microphone.waiting() else ear.idle():
+            for report in ear.idle(microphone.waiting):
                 self._send(report)
             if silent is None:
                 continue

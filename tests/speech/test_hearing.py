@@ -1,5 +1,6 @@
 """Real sound through the real detector, Moonshine and the parser. The voices are synthetic."""
 
+import itertools
 import json
 import subprocess
 import sys
@@ -44,13 +45,17 @@ def test_the_four_second_rule(pause, fused, vosk):
 def test_a_thinking_pause_submits_no_half_sentence(pause):
     parts = speak("delete the cone"), pause, speak("behind the"), pause, speak("pair")
     lines = events(cones(), joined(0.3, *parts))
-    assert [(e["verb"], e["objects"]) for e in lines if e["event"] == "command"] == [("delete", ["Target"])]
+    assert [(e["verb"], e["objects"]) for e in lines if e["event"] == "command"] == [
+        ("delete", ["Target"])
+    ]
 
 
 @pytest.mark.parametrize("name", ["Suzanne", "Wheelbarrow", "Gargoyle"])
 def test_the_scenes_own_names_are_heard(name):
     scene = record([thing(name, 0, 0, "red"), thing("Table", 3, 0, "red")])
-    assert acted(events(scene, joined(0.3, speak(f"select the {name}", "slt")))) == [("select", [name])]
+    assert acted(events(scene, joined(0.3, speak(f"select the {name}", "slt")))) == [
+        ("select", [name])
+    ]
 
 
 def test_a_thing_that_is_not_there_is_not_heard_as_one_that_is():
@@ -67,7 +72,10 @@ def test_names_that_cannot_be_said_are_listed_and_reached_by_number():
 
 
 def test_peoples_talk_is_ignored_with_a_reason(shared):
-    folders = [sorted((shared / "data" / "speech" / f).glob("*.wav")) for f in ("commands", "read_speech", "coffee_orders")]
+    folders = [
+        sorted((shared / "data" / "speech" / f).glob("*.wav"))
+        for f in ("commands", "read_speech", "coffee_orders")
+    ]
     files = [path for some in folders for path in some[:6]]
     lines = events(studio(), joined(*(part for path in files for part in (read_audio(path), 1))))
     assert len(lines) >= len(files)
@@ -76,7 +84,9 @@ def test_peoples_talk_is_ignored_with_a_reason(shared):
 
 def test_peoples_digits_answer_a_question(shared):
     files = sorted((shared / "data" / "speech" / "digits").glob("[1-9]_*.wav"))[::4]
-    done = (acted(events(ten_cubes(), joined(0.3, read_audio(f)), ["select the cube"])) for f in files)
+    done = (
+        acted(events(ten_cubes(), joined(0.3, read_audio(f)), ["select the cube"])) for f in files
+    )
     right = [d == [("select", [f"Cube.00{f.name[0]}"])] for d, f in zip(done, files, strict=True)]
     assert np.mean(right) >= 0.85
 
@@ -98,6 +108,13 @@ def test_reports_do_not_depend_on_how_the_sound_is_cut_up():
         ear.restart(0.6, 4.0)
         found.append(list(ear.play(blocks)))
     assert found[0] == found[1] and any(report.hypotheses for report in found[0])
+
+    ear.restart(0.6, 4.0)  # live, with the decoding broken off again and again
+    interruptions, live = itertools.cycle([False, False, False, True]), []
+    for block in np.array_split(sound, 150):
+        live += [*ear.feed(block), *ear.idle(lambda: next(interruptions))]
+    last = [[r.hypotheses for r in some if r.hypotheses][-1] for some in (found[0], live)]
+    assert last[0] == last[1] and any(report.glimpse for report in live)
 
 
 def test_cleaning_turns_noise_down_and_leaves_clean_speech_as_it_is():

@@ -39,7 +39,9 @@ class Room:
         return self
 
 
-@given(st.lists(st.floats(0.61, 3.99), min_size=6, max_size=6), st.sets(st.integers(1, 6), min_size=1))
+@given(
+    st.lists(st.floats(0.61, 3.99), min_size=6, max_size=6), st.sets(st.integers(1, 6), min_size=1)
+)
 def test_however_a_command_is_cut_up_it_is_done_once(pauses, cuts):
     words, room = f"delete {TITLE.removeprefix('select ')}".split(), Room()
     ends = [0, *sorted(cuts), len(words)]
@@ -93,7 +95,9 @@ def test_a_partial_result_highlights_and_never_edits():
     room = Room()
     room.start = room.end = 0.0
     room.report(1.0, glimpse="delete the green cone behind the pair")
-    assert [room.host.scene.name(r) for r in room.host.scene.rows(room.listener.highlight)] == ["Target"]
+    assert [room.host.scene.name(r) for r in room.host.scene.rows(room.listener.highlight)] == [
+        "Target"
+    ]
     room.report(9.0, False)
     assert room.lines == [] and room.listener.highlight == ()
 
@@ -101,7 +105,9 @@ def test_a_partial_result_highlights_and_never_edits():
 def test_an_edit_is_not_done_at_a_breath():
     room = Room(studio()).say("delete the mug", pause=0.4)
     assert room.lines == []
-    assert acted(room.say("delete the mug no the lamp", goes_on=True).lines) == [("delete", ["Lamp"])]
+    assert acted(room.say("delete the mug no the lamp", goes_on=True).lines) == [
+        ("delete", ["Lamp"])
+    ]
 
 
 def test_the_scene_chooses_among_close_hypotheses():
@@ -109,7 +115,9 @@ def test_the_scene_chooses_among_close_hypotheses():
     assert acted(room.lines) == [("select", ["Lamp"])]
 
 
-@pytest.mark.parametrize("rival", [H("delete the red cube", -6, 6), H("delete the red cube", -1, 20)])
+@pytest.mark.parametrize(
+    "rival", [H("delete the red cube", -6, 6), H("delete the red cube", -1, 20)]
+)
 def test_clear_words_are_not_bent_to_fit_the_scene(rival):
     assert acted(Room(studio()).say(H("delete the red sofa"), rival).lines) == []
 

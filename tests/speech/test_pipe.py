@@ -42,7 +42,13 @@ def test_any_line_is_refused_or_is_a_sound_message(line):
 
 @pytest.mark.parametrize(
     "line",
-    [b"[" * 100_000, b'[2,"Ready",["x"]]', b'[1,"Ready",[1]]', b'[1,"Fetching",[NaN]]', b"[1,[],[]]"],
+    [
+        b"[" * 100_000,
+        b'[2,"Ready",["x"]]',
+        b'[1,"Ready",[1]]',
+        b'[1,"Fetching",[NaN]]',
+        b"[1,[],[]]",
+    ],
     ids=["nested", "version", "type", "nan", "name"],
 )
 def test_garbled_lines_are_refused(line):

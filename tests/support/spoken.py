@@ -1,4 +1,4 @@
-"""Scenes, things to say about them, and talk that is no command, for speech tests and benchmarks."""
+"""Scenes, things to say about them, and talk that is no command."""
 
 import math
 import random
@@ -19,12 +19,14 @@ PROPS = """
     Fire_Hydrant Chair Desk Bed Pillow Box Book Plant Car Door Fence Skull Dragon Gargoyle Kettle
 """.split()  # noqa: SIM905
 _PLACES = (
-    "on the left", "on the right", "in the middle", "at the back", "at the front", "in the front left corner",
-    "closest to me", "furthest from me", "on the far right", "all the way at the back", "over on the left side",
+    "on the left", "on the right", "in the middle", "at the back", "at the front",
+    "in the front left corner", "closest to me", "furthest from me", "on the far right",
+    "all the way at the back", "over on the left side",
 )  # fmt: skip
 _RELATIONS = (
-    "behind", "in front of", "to the left of", "to the right of", "next to", "left of", "right of", "beside",
-    "near", "closest to", "just behind", "that is farthest from", "that's in front of", "nearest",
+    "behind", "in front of", "to the left of", "to the right of", "next to", "left of", "right of",
+    "beside", "near", "closest to", "just behind", "that is farthest from", "that's in front of",
+    "nearest",
 )  # fmt: skip
 _EXTREMES = (
     "leftmost",

@@ -9,7 +9,6 @@ from functools import cache
 import numpy as np
 import soundfile
 import soxr
-
 from bishop_voice.speech.audio import RATE, read_audio
 from bishop_voice.speech.fetching import cache_folder, fetch, hub_file, staged
 

@@ -7,12 +7,15 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from ....lexicon.loader import Lexicon, load_lexicon, read
 from ....lexicon.nouns import plurals
 from ....lexicon.patterns import Choice, Pattern, Series, Slot, Word, parse_pattern
 from ...commands.sampling import command_words, sample_commands
 from ...grounding.resolver import Resolver
 from ...language.numbers import VALUES
+from ...looks.vocabulary import findable
 from ...scene.names import Names, name_words
 from ...scene.snapshot import Scene
 
@@ -103,6 +106,8 @@ def expected_names(scene: Scene, resolver: Resolver, address: str = "") -> Class
     kin = [noun for noun, others in _kin(lexicon).items() if others & present]
     kin += [_spoken(words) for words in list(names.by_hint)[: len(own)]]
     singular = own * max(2, 3 * len(kin) // max(len(own), 1)) + list(filter(None, kin))
+    if seen := _by_looks(scene, resolver):  # they get half of the weight
+        singular = singular * max(1, len(seen) // max(len(singular), 1)) + seen
     plural = {phrase: next(plurals(phrase.split()[-1])) for phrase in set(singular)}
     return (
         ("<name>", *singular),
@@ -113,6 +118,13 @@ def expected_names(scene: Scene, resolver: Resolver, address: str = "") -> Class
         ),
         ("<address>", " ".join(name_words(address)) or "bishop"),
     )
+
+
+def _by_looks(scene: Scene, resolver: Resolver) -> list[str]:
+    """Return the nouns that can be found by appearance, if some thing has no telling name."""
+    is_nameless = ~resolver.stage(scene).naming.telling & (scene.whole < 0) & ~scene.helper
+    is_nameless &= np.array([not kind for kind in scene.names.kinds], bool)
+    return list(findable(resolver.lexicon.nouns)) if scene.surfaces and is_nameless.any() else []
 
 
 @cache
