@@ -144,3 +144,9 @@ def read_model(path: Path) -> Model:
 def shipped_model() -> Model:
     """Return the model that comes with Bishop."""
     return read_model(SHIPPED)
+
+
+def shipped_nouns() -> list[str]:
+    """Return the shipped model's nouns, without reading its weights."""
+    with np.load(SHIPPED) as stored:
+        return stored["nouns"].tolist()

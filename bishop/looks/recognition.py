@@ -13,10 +13,11 @@ from .encoder import EDITION, WIDTH
 from .model import Model, Sight, unit
 from .vocabulary import Sense, Vocabulary, spellings
 
+SURE, POSSIBLE = 0.6, 0.25  # chances that a guess is right: enough to name by, and to mention
 _RELATIVE = 2.0  # log odds against a sense that is not exact
 _ONE_EXAMPLE = 2.0  # log odds against a lesson, since things by one hand all look somewhat alike
 _TWIN = 0.9  # the cosine above which two things are as good as copies
-_SURE = 12.0  # log odds that settle the matter
+_SETTLED = 12.0  # log odds that settle the matter
 
 
 class Idea(NamedTuple):
@@ -73,7 +74,7 @@ class Recogniser:
             (sight.points @ lessons.T).max(1, initial=0)
             for lessons in (idea.examples, idea.exceptions)
         )
-        evidence[(no > _TWIN) & (no >= yes)] = -_SURE
+        evidence[(no > _TWIN) & (no >= yes)] = -_SETTLED
         chances = self.model.calibration.chances(evidence)
         chances[(yes > _TWIN) & (yes > no)] = 1
         return chances

@@ -5,7 +5,8 @@ from functools import cache
 from typing import NamedTuple
 
 from ...lexicon.loader import read
-from ...lexicon.nouns import Nouns, plurals, singulars
+from ...lexicon.nouns import Nouns, singulars
+from .model import shipped_nouns
 
 
 class Sense(NamedTuple):
@@ -17,8 +18,9 @@ class Sense(NamedTuple):
 
 
 @cache
-def _pictured() -> dict[str, list[str]]:
-    table = read("looks")["pictured"]
+def word_table(name: str) -> dict[str, list[str]]:
+    """Return one table of looks.toml."""
+    table = read("looks")[name]
     return {word: [phrase.strip() for phrase in text.split(",")] for word, text in table.items()}
 
 
@@ -47,15 +49,12 @@ class Vocabulary:
         return None
 
     def _direct(self, noun: str) -> list[Sense]:
-        if noun in _pictured():
-            found: list[Sense] = []
-            for phrase in _pictured()[noun]:
-                sense = self._split(phrase)
-                found += [sense] if sense else self._of_noun(phrase)
-            return found
-        return [Sense(noun)] if noun in self._trained else []
+        phrases = word_table("pictured").get(noun, [noun] * (noun in self._trained))
+        return [sense for phrase in phrases if (sense := self._split(phrase))]
 
     def _of_noun(self, noun: str) -> list[Sense]:
+        if covered := word_table("wider").get(noun):
+            return [sense for word in covered for sense in self._of_noun(word)]
         kin = self._nouns.kin(noun)
 
         def related(kinship: str) -> list[Sense]:
@@ -85,8 +84,11 @@ class Vocabulary:
                 break
         return []
 
-    def words(self) -> frozenset[str]:
-        """Return each word of a noun that has a picture, in the singular and the plural."""
-        nouns = {*self._trained, *_pictured(), *filter(self._of_noun, self._nouns.forms)}
-        forms = (form for noun in nouns for form in (noun, *plurals(noun)))
-        return frozenset(word for form in forms for word in form.split())
+
+@cache
+def findable(nouns: Nouns) -> tuple[str, ...]:
+    """Return the nouns that the shipped model can look for, for a recogniser to listen for."""
+    trained = shipped_nouns()
+    vocabulary = Vocabulary(trained, (), nouns)
+    listed = {*trained, *word_table("pictured"), *(noun for noun, _ in nouns.forms.values())}
+    return tuple(noun for noun in sorted(listed) if vocabulary.senses(noun))

@@ -13,6 +13,7 @@ from ...bishop.dialogue.outcome import Step
 from ...bishop.learning.lessons import Look, phrase_of
 from ...bishop.looks.encoder import EDITION
 from ...bishop.looks.errors import Unseen
+from ...bishop.looks.recognition import POSSIBLE, SURE
 from ...bishop.scene.names import name_words
 from ...bishop.scene.snapshot import Scene
 from ...lexicon.loader import read
@@ -23,7 +24,6 @@ from ..reader.labels import GENERIC
 from ..teaching.state import memory
 from .registry import Confirm, Done, Refusal, action
 
-SURE, POSSIBLE = 0.6, 0.25  # chances that a guess is right
 _MOST_WORDS = 3  # in a taught noun
 _MOST_SPOKEN = 8  # proposals in the question itself; the panel has the rest
 _PLAIN = frozenset(("cube", "sphere", "cylinder", "torus", "pyramid", "pole", "plank"))
@@ -41,7 +41,7 @@ def _one(step: Step, scene: Scene) -> tuple[str, Viewing]:
     rows = scene.rows(step.targets)
     name, viewing = scene.name(rows[0]), _viewing(step, scene, rows[:1])
     if not len(viewing.vectors):
-        raise Refusal(f"{name} has no surface to look at.")
+        raise Refusal(f"{name} has no surface to look at, or one of millions of faces.")
     return name, viewing
 
 

@@ -59,11 +59,30 @@ def _frame(places: Sequence[Matrix]) -> Matrix:
     return rotation.to_4x4() @ Matrix.Translation(-place.translation)
 
 
+def _fans(mesh: Any) -> meshes.Triangles:
+    """Cut each face from its first corner: far quicker than Blender, and as good for tiny faces."""
+    vertices = meshes.integers(mesh, ".corner_vert")
+    starts = meshes.column(mesh.polygons, "loop_start", np.int32)
+    counts = np.diff(starts, append=np.int32(len(vertices))) - 2
+    faces = np.repeat(np.arange(len(starts), dtype=np.int32), counts)
+    seconds = np.arange(1, len(faces) + 1, dtype=np.int32) + 2 * faces
+    corners = np.stack([starts.take(faces), seconds, seconds + 1], 1)
+    return meshes.Triangles(corners, vertices.take(corners), faces)
+
+
 def _digest(form: Form) -> bytes:
     digest = hashlib.sha256()
     for array in (form.points, form.faces, form.colours, form.uvs, *form.textures):
-        digest.update(b"" if array is None else np.ascontiguousarray(array).tobytes())
+        digest.update(b"" if array is None else np.ascontiguousarray(array).ravel().data)
     return digest.digest()
+
+
+def _sharing(evaluated: Any) -> tuple[int, ...]:
+    """Return what objects have in common when they show the same mesh in the same colours."""
+    obj = evaluated.original
+    shape = obj if obj.modifiers or obj.type != "MESH" else obj.data
+    materials = meshes.materials_of(evaluated)
+    return shape.session_uid, *(material.session_uid if material else 0 for material in materials)
 
 
 class Forms:
@@ -71,7 +90,8 @@ class Forms:
 
     def __init__(self, paints: Paints) -> None:
         self._paints = paints
-        self._digests: dict[tuple[int, ...], bytes] = {}
+        self._digests: dict[Any, bytes] = {}
+        self._at_hand: dict[tuple[int, ...], Form] = {}  # the latest thing's meshes
         self._textures: dict[int, Texture | None] = {}
         self._depsgraph: Any = None
 
@@ -93,20 +113,21 @@ class Forms:
         return self._textures[uid]
 
     def _read(self, evaluated: Any) -> Form:
-        materials = [slot.material and slot.material.original for slot in evaluated.material_slots]
-        materials = materials or [None]
+        materials = meshes.materials_of(evaluated) or [None]
         with meshes.mesh_of(evaluated) as mesh:
             if mesh is None or not 0 < meshes.count_triangles(mesh) <= 2 * MOST_FACES:
                 return Form(np.zeros((0, 3)), np.zeros((0, 3), np.int32), np.zeros((0, 3)))
-            cut, indices = meshes.all_triangles(mesh), meshes.integers(mesh, "material_index")
+            heavy = meshes.count_triangles(mesh) > MOST_DETAILED
+            cut = _fans(mesh) if heavy else meshes.all_triangles(mesh)
+            indices = meshes.integers(mesh, "material_index")
             slots = (
                 indices[cut.faces].clip(0, len(materials) - 1) if len(indices) else 0 * cut.faces
             )
             paints = [material and self._paints.of(material) for material in materials]
             plain = [dominant(paint.palette) if paint else (CLAY,) * 3 for paint in paints]
-            colours = np.nan_to_num(np.array(plain, np.float32), nan=CLAY)[slots]
+            colours = np.nan_to_num(np.array(plain, np.float32), nan=CLAY).take(slots, 0)
             form = Form(meshes.positions(mesh), cut.vertices, colours)
-            if len(slots) > MOST_DETAILED:
+            if heavy:
                 return form
             painted = np.array([not p or (p.varies and not p.images) for p in paints])[slots]
             stored = mesh.color_attributes.get(mesh.attributes.default_color_name)
@@ -146,27 +167,26 @@ class Forms:
                 for place in places[:: len(places) // 500 + 1]:
                     yield Piece(form, Matrix(place.tolist()))
 
-    def _content(self, source: Any, scattered: dict[int, bytes]) -> bytes:
+    def _form_of(self, source: Any) -> Form:
         if isinstance(source, Form):
-            if id(source) not in scattered:
-                scattered[id(source)] = _digest(source)
-            return scattered[id(source)]
-        original = source.original
-        alone = original.modifiers or original.type != "MESH"  # its shape is not just its data's
-        shared = (
-            (original if alone else original.data).session_uid,
-            *(
-                slot.material.original.session_uid if slot.material else 0
-                for slot in source.material_slots
-            ),
+            return source
+        if (shared := _sharing(source)) not in self._at_hand:
+            self._at_hand[shared] = self._read(source)
+        return self._at_hand[shared]
+
+    def _content(self, source: Any, scattered: dict[Any, bytes]) -> bytes:
+        known, key = (
+            (scattered, id(source))
+            if isinstance(source, Form)
+            else (self._digests, _sharing(source))
         )
-        if shared not in self._digests:
-            self._digests[shared] = _digest(self._read(source))
-        return self._digests[shared]
+        if key not in known:
+            known[key] = _digest(self._form_of(source))
+        return known[key]
 
     def thing(self, objects: Sequence[Any], depsgraph: Any) -> Thing:
         """Gather what shows of a thing's objects: not its collision boxes or hidden parts."""
-        self._depsgraph = depsgraph
+        self._depsgraph, self._at_hand = depsgraph, {}
         shown = objects
         if len(objects) > 1:
             shown = [obj for obj in objects if obj.visible_get() and not obj.hide_render] or objects
@@ -175,7 +195,7 @@ class Forms:
         if pieces:
             frame = _frame([piece.place for piece in pieces])
             pieces = [Piece(source, frame @ place) for source, place in pieces]
-        scattered: dict[int, bytes] = {}
+        scattered: dict[Any, bytes] = {}
         parts = sorted(
             (
                 self._content(source, scattered),
@@ -191,10 +211,7 @@ class Forms:
         """Return a thing's triangles, or None if it has none."""
         forms, faces = [], 0
         for source, place in thing.pieces:
-            form, matrix = (
-                source if isinstance(source, Form) else self._read(source),
-                np.array(place, np.float32),
-            )
+            form, matrix = self._form_of(source), np.array(place, np.float32)
             if len(form.faces):
                 forms.append(form.moved(matrix[:3, :3], matrix[:3, 3]))
             if (faces := faces + len(form.faces)) > MOST_FACES:

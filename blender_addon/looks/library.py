@@ -1,5 +1,6 @@
 """Reads the named models that training uses, as a user's Blender would import them."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -9,8 +10,6 @@ from ...bishop.looks.training.examples import Specimen
 from ...bishop.scene.files import read_lines, text_field
 from ..reader.paints import Paints
 from .forms import Forms
-
-_QUIET = 40  # the importer's log level: errors only
 
 
 def read_index(folder: Path) -> list[dict[str, str]]:
@@ -24,10 +23,13 @@ def read_index(folder: Path) -> list[dict[str, str]]:
 def import_model(path: Path) -> list[bpy.types.Object]:
     """Import a glTF file into the open scene, and return the new objects."""
     before = set(bpy.data.objects)
+    logging.disable(logging.INFO)  # the importer narrates on standard output
     try:
-        bpy.ops.import_scene.gltf(filepath=str(path), loglevel=_QUIET)
+        bpy.ops.import_scene.gltf(filepath=str(path))
     except RuntimeError as error:
         raise ValueError(f"{path} could not be imported ({str(error).strip()}).") from error
+    finally:
+        logging.disable(logging.NOTSET)
     return [obj for obj in bpy.data.objects if obj not in before]
 
 

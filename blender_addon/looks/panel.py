@@ -4,13 +4,9 @@ import bpy
 
 from .. import session
 from ..ui.widgets import paragraph
-from .service import state
+from .service import progress, state
 
 _MOST_ROWS = 100
-
-
-def _say(layout: bpy.types.UILayout, label: str, words: str, icon: str = "NONE") -> None:
-    layout.operator("bishop.say", text=label, icon=icon).text = words
 
 
 class BISHOP_PT_looks(bpy.types.Panel):
@@ -25,9 +21,7 @@ class BISHOP_PT_looks(bpy.types.Panel):
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
         if looking := state.looking:
-            share, text = looking.done / max(looking.total, 1), f"{looking.done} of {looking.total}"
-            if state.studio and state.studio.fetched is not None:
-                share, text = state.studio.fetched, "Downloading the encoder"
+            share, text = progress(looking)
             layout.progress(factor=share, text=text)
             paragraph(layout, "Say “cancel” to stop looking.", dim=True)
         elif state.proposals and session.history and state.proposed in session.history[-1].message:
@@ -38,7 +32,8 @@ class BISHOP_PT_looks(bpy.types.Panel):
                 row.label(text=name, translate=False)
                 row.label(text=proposal, icon="FORWARD", translate=False)
         else:
-            _say(layout, "Name Things by Their Looks", "name things by their looks", "SORTALPHA")
+            button = layout.operator("bishop.say", text="Name Things by Looks", icon="SORTALPHA")
+            button.text = "name things by their looks"
 
 
 def register() -> None:

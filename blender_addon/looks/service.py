@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 UNDECIDED = 0.5  # for a thing with no picture yet, so that the words still read as a command
 IDLE = 90.0  # seconds after which the child gives its memory back
-_SLICE, _POLL = 0.008, 0.01  # seconds of work in one tick, and between looks at the child
+SLICE, _POLL = 0.008, 0.01  # seconds of work in one tick, and between looks at the child
 _MOST_LISTED = 100  # with more changes at once, everything counts as changed
 _SHARED = ("MATERIAL", "NODETREE", "IMAGE", "COLLECTION")  # changes that name no object
 
@@ -104,7 +105,8 @@ def glance(final: bool = False) -> Glance:
     return Glance(final)
 
 
-def _studio() -> Studio:
+def studio() -> Studio:
+    """Return the child process, starting one if need be."""
     from .studio import Studio
 
     if state.studio and not state.studio.waiting and not state.studio.alive():
@@ -115,9 +117,9 @@ def _studio() -> Studio:
 
 
 def _close_studio() -> None:
-    studio, state.studio = state.studio, None
-    if studio:
-        studio.close()
+    if state.studio:
+        state.studio.close()
+    state.studio = None
 
 
 def _rest() -> float | None:
@@ -128,20 +130,26 @@ def _begin(scene: Scene, ids: Sequence[int]) -> Looking:
     from .looking import Looking
 
     cancel()
-    return Looking(scene, ids, gallery(), _studio)
+    return Looking(scene, ids, gallery(), studio)
+
+
+def progress(looking: Looking) -> tuple[float, str]:
+    """Return how far the pictures have got, as a share and in words."""
+    if state.studio and (share := state.studio.fetched) is not None:
+        return share, f"Downloading the encoder: {share:.0%}"
+    return looking.done / max(looking.total, 1), f"Looked at {looking.done:,} of {looking.total:,}"
 
 
 def study(scene: Scene, ids: Sequence[int]) -> str:
     """Take the pictures that some things lack. Return a note for the user, or raise `OSError`."""
-    from tqdm import tqdm
-
-    looking = _begin(scene, ids)
+    looking, told = _begin(scene, ids), time.monotonic()
     try:
-        with tqdm(desc="Looking", total=looking.total, unit=" things", delay=2) as bar:
-            while not looking.finished:
-                if looking.advance(0.1):
-                    time.sleep(0.002)
-                bar.update(looking.done - bar.n)
+        while not looking.finished:
+            if looking.advance(0.1):
+                time.sleep(0.002)
+            if time.monotonic() > told + 2:  # a progress bar would start a thread in Blender
+                told = time.monotonic()
+                print(f"Bishop: {progress(looking)[1]}", file=sys.stderr)
     except BaseException:
         _close_studio()
         raise
@@ -162,7 +170,7 @@ def _tick() -> float | None:
         return 0.1
     before = looking.done
     try:
-        waiting = looking.advance(_SLICE)
+        waiting = looking.advance(SLICE)
         if not looking.finished:
             if looking.done != before or (state.studio and state.studio.fetched is not None):
                 redraw_sidebars()

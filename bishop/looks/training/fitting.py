@@ -26,7 +26,7 @@ class Settings:
     """What may be varied in training."""
 
     alpha: float = 0.1  # the textual loss's share
-    steps: int = 2000
+    steps: int = 1500
     width: int = 256  # of the space
     embedding: int = 192
     units: int = 256

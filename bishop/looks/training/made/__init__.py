@@ -3,20 +3,23 @@
 They include plain walls, floors and blocks, so that those are not taken for doors and fridges.
 """
 
+from functools import cache
+
 from ...form import joined
 from ..examples import MADE, Specimen
-from . import fittings, props
+from . import fittings, outdoors, props
 from .kit import MAKERS, Dice
 
-__all__ = ["fittings", "made_specimens", "props"]  # importing those modules lists their makers
+__all__ = ["fittings", "made_specimens", "outdoors", "props"]  # importing lists their makers
 
 EACH = 4  # models from each maker
 
 
-def made_specimens() -> list[Specimen]:
+@cache
+def made_specimens() -> tuple[Specimen, ...]:
     """Return the same models every time."""
-    return [
+    return tuple(
         Specimen(MADE, f"{qualifier} {noun} {at}", noun, joined(maker(Dice([*noun.encode(), at]))))
         for noun, qualifier, maker in MAKERS
         for at in range(EACH)
-    ]
+    )

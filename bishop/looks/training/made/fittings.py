@@ -1,4 +1,4 @@
-"""Makers of lamps, furniture and what stands outdoors."""
+"""Makers of lamps, furniture, fences and plants."""
 
 from collections.abc import Iterator
 
