@@ -1,5 +1,7 @@
 """Time to teach with many examples stored, and time to score many pairs."""
 
+import itertools
+import os
 import random
 import statistics
 import tempfile
@@ -7,12 +9,13 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import bishop_voice
+import bpy
 import numpy as np
-from bishop_voice.bishop.grounding.resolver import Resolver
 from bishop_voice.bishop.learning.lessons import Example
 from bishop_voice.bishop.learning.memory import Memory
-from bishop_voice.bishop.learning.teacher import Teacher
 from bishop_voice.tests.learning.places import PLACES, placed, scene_of
+from bishop_voice.tests.support import studio
 
 WORDS = ("on", "in", "against", "above", "under")
 
@@ -28,24 +31,27 @@ def milliseconds(work: Callable[[], object], times: int = 15) -> list[float]:
 
 
 def teaching(word: str, stored: int) -> str:
-    """Time whole lessons: measuring, saving to disk, regrowing the tree and reporting on it."""
+    """Time whole typed lessons in Blender: parsing, measuring, saving, regrowing and reporting."""
     draw = random.Random(0)
     with tempfile.TemporaryDirectory() as home:
-        memory = Memory(Path(home))
-        teacher = Teacher(memory, Resolver(memory).canonical)
-        examples = []
+        os.environ["BISHOP_HOME"] = home
+        earlier, examples = Memory(Path(home)), []
         for place in draw.choices(PLACES, k=stored):
             holds = (place in ("on top", "inside")) != (draw.random() < 0.1)  # a tenth are wrong
-            facts = memory.measure(word, placed(place, draw), 0, 1)
+            facts = earlier.measure(word, placed(place, draw), 0, 1)
             examples.append(Example(word=word, holds=holds, figure="a", ground="b", facts=facts))
-        memory.file.add(*examples)
-        reading = milliseconds(lambda: Memory(Path(home)).tree(word), 3)
-        scenes = [placed("on top", draw) for _ in range(15)]
-        taken = milliseconds(lambda: teacher.learn(word, True, scenes.pop(), [0], 1))
-    return (
-        f"{word:8}{stored:8}{statistics.median(taken):10.1f}{max(taken):10.1f}"
-        f"{statistics.median(reading):16.1f}"
-    )
+        earlier.file.add(*examples)
+        bishop_voice.register()
+        studio.build()
+        bpy.ops.bishop.say(text="select the mug")
+        things = itertools.cycle(("mug", "vase", "laptop", "lamp", "sofa"))
+        first, *taken = milliseconds(
+            lambda: bpy.ops.bishop.say(text=f"learn that the {next(things)} is {word} the table"),
+            16,
+        )
+        assert len(earlier.examples(word)) == stored + 16
+        bishop_voice.unregister()
+    return f"{word:8}{stored:8}{statistics.median(taken):10.1f}{max(taken):10.1f}{first:10.1f}"
 
 
 def scoring(count: int) -> str:
@@ -65,7 +71,7 @@ def scoring(count: int) -> str:
 
 def main() -> None:
     """Print both tables, in milliseconds."""
-    print(f"{'word':8}{'stored':>8}{'median':>10}{'worst':>10}{'read and grow':>16}")
+    print(f"{'word':8}{'stored':>8}{'median':>10}{'worst':>10}{'first':>10}")
     for word, stored in (
         ("blick", 6),
         ("blick", 40),

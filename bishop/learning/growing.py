@@ -87,7 +87,7 @@ def grow_language(facts: Floats, words: list[str], names: tuple[str, ...] = NAME
     # Costs only break ties among a few examples; among many they keep the tree readable.
     costs = np.where(np.isin(NAMES, names), (COSTS + 1) * 0.02 * len(words) ** 0.7, np.inf)
     return tally(
-        grow(facts, classes, Growth(NAMES, costs, depth=10, breadth=(8, 3))),
+        grow(facts, classes, Growth(NAMES, costs, breadth=(8, 3))),
         answers_in(facts),
         classes,
     )

@@ -35,8 +35,9 @@ def svg(outline: Outline, facts: Facts | None = None) -> bytes:
         ys = [draw(branch, x + _COLUMN) for branch in node.branches]
         y = sum(ys) / 2 if ys else _TOP + _ROW * next(slots) + _HEIGHT / 2
         for branch, end, answer in zip(node.branches, ys, ("yes", "no"), strict=False):
-            way = f"M{x + _WIDTH},{y} h18 V{end} H{x + _COLUMN}"
-            _add(root, "path", d=way, fill="none", **pen(branch))
+            bend = x + _WIDTH + 18
+            way = f"{x + _WIDTH},{y} {bend},{y} {bend},{end} {x + _COLUMN},{end}"
+            _add(root, "polyline", points=way, fill="none", **pen(branch))
             _add(root, "text", answer, x=x + _WIDTH + 26, y=end - 6, font_size=12)
         if node.asks:
             lines, applies = textwrap.wrap(outline.question(node), 23, max_lines=2), None

@@ -6,8 +6,9 @@ import os
 import sqlite3
 import tempfile
 import time
+import uuid
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from .lessons import MAX_BYTES, VERSION, Lesson, Lessons, NewerFormat, decode, phrase_of
@@ -22,15 +23,16 @@ _log = logging.getLogger(__name__)
 def write_whole(path: Path, data: bytes) -> None:
     """Replace a file's contents in one step, so that a crash leaves the old or the new."""
     path = path.resolve()
+    draft = path.parent / f".saving-{uuid.uuid4().hex}"
     try:
-        with tempfile.TemporaryDirectory(prefix=".saving-", dir=path.parent) as folder:
-            draft = Path(folder) / "draft"
-            with draft.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            _replace(draft, path)
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        _replace(draft, path)
     except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
         raise OSError(f"Could not write {path}: {error.strerror}. Nothing was changed.") from None
 
 
@@ -136,6 +138,8 @@ class LessonFile:
         if path.resolve().parent == self.folder.resolve():
             raise ValueError("That is Bishop's own folder of lessons. Choose another.")
         lessons = self.read()
+        if not lessons.all():  # it might replace the export that would have restored them
+            raise ValueError(self.problem or "This profile has no lessons to export yet.")
         write_whole(path, lessons.encode())
         return len(lessons.all())
 

@@ -80,7 +80,7 @@ class Growth:
 
     names: Sequence[str]  # of the columns of facts
     costs: Floats  # for each, the bits that a split on it must gain over all its examples
-    depth: int = 7
+    depth: int = 10
     least: float = 0.0  # the weight that each side of a split must have
     thrift: float = 0.0  # costs grow by this for each example, so plain questions come first
     # How many of the best splits are followed up at each level from the top; then only the best.

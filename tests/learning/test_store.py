@@ -166,6 +166,8 @@ def test_export_and_import_merge_without_doubling(home, tmp_path):
     assert file.export_to(tmp_path / "out.json") == 3
     assert [other.import_from(tmp_path / "out.json") for _ in range(2)] == [3, 0]
     assert len(other.read().all()) == 4
+    with pytest.raises(ValueError, match="no lessons"):
+        LessonFile(tmp_path / "new").export_to(tmp_path / "out.json")
     with pytest.raises(ValueError, match="own folder"):
         other.export_to(other.folder / "profile-dutch.json")
 

@@ -182,6 +182,13 @@ def test_why_tells_the_path_and_the_panel_turns_to_it():
     assert "biggest" in do("why that one")
 
 
+def test_why_still_answers_when_the_things_have_gone():
+    kitchen()
+    do("delete the sphere in the bowl")
+    bpy.data.objects.remove(bpy.data.objects["Bowl"])
+    assert "Apple is in Bowl" in do("why that one")
+
+
 @pytest.mark.parametrize("words", ["forget that example", "undo", "forget the word aan"])
 def test_a_lesson_is_forgotten_by_voice(words):
     kitchen()
