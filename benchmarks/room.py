@@ -55,8 +55,9 @@ SCRIPT = """
     add an area light two metres above the table
     make it warmer
     make it twice as bright
-    put the camera here
     deselect everything
+    put the camera here
+    use a thirty millimetre lens
     rendered view
     save as living room
 """
@@ -77,6 +78,7 @@ WATCH = """
     session.observers.append(note)
 """
 MEANT = "bpy.app.driver_namespace['gist'](addon('blender_addon.session').interpret({!r}))"
+VIEWPORT = "(lambda a: [a.x, a.y, a.width, a.height])(bpy.context.area)"
 SAVED = """
     with bpy.data.libraries.load({path!r}) as (saved, _):
         objects, lights = len(saved.objects), len(saved.lights)
@@ -86,6 +88,7 @@ SAVED = """
 
 def hear(window: Window, text: str, voice: str) -> dict:
     """Speak into the microphone, and return the last outcome that it led to."""
+    window.wait_for_state("listening")
     window.run("bpy.app.driver_namespace['seen'].clear()")
     window.play(write_wav(window.folder / "speech.wav", joined(0.3, speak(text, voice), 1.2)))
     deadline = time.monotonic() + PATIENCE
@@ -139,13 +142,15 @@ def main() -> None:
         raise SystemExit(f"This needs {', '.join(lacking)}. Run .ci/setup first.")
     for text in COMMANDS:
         speak(text, args.voice)
-    with Window() as window:
+    with Window(sidebar=False) as window:
         window.run(WATCH)
         window.listen()
+        left, bottom, width, height = window.run(VIEWPORT)
+        crop = (left, window.size[1] - bottom - height, width, height)
         results, frames = [], []
         for number, text in enumerate(COMMANDS):
             results.append(carry_out(window, text, args.voice))
-            frames.append(window.screenshot(window.folder / f"{number:02}.png"))
+            frames.append(window.screenshot(window.folder / f"{number:02}.png", crop))
             if args.keep:
                 args.keep.mkdir(parents=True, exist_ok=True)
                 shutil.copy(frames[-1], args.keep)

@@ -57,7 +57,7 @@ def _fitting_size(where: str, ground: Ground, usual: float) -> float:
     return 0.75 * float(np.sort(body.size)[1])
 
 
-def _size(blueprint: Blueprint, step: Step, destination: Destination | None) -> bool:
+def _size(blueprint: Blueprint, step: Step, scene: Scene, destination: Destination | None) -> bool:
     """Give a new thing its size. Return whether that was chosen for it, and so may be less."""
     values, body = step.values, blueprint.body
     if said := dimensions(values, step.said):
@@ -80,6 +80,10 @@ def _size(blueprint: Blueprint, step: Step, destination: Destination | None) -> 
     if destination and blueprint.shape not in ("wall", "floor"):
         ground = destination.ground
         size = _fitting_size(destination.where, ground, size) if ground else size / 2
+        if ground and scene.view.ortho_height is None:  # nor should it fill the view
+            size = min(
+                size, 0.15 * float(np.linalg.norm(scene.view.eye - ground.body.centre)) or size
+            )
     blueprint.resize(size * values.get("bulk", 1) / body.span)
     return True
 
@@ -87,7 +91,7 @@ def _size(blueprint: Blueprint, step: Step, destination: Destination | None) -> 
 def _at_cursor(blueprint: Blueprint, step: Step, scene: Scene) -> list[Floats]:
     """Return the middle of each new thing, in a row from the 3D cursor or the origin."""
     if blueprint.is_solid:
-        _size(blueprint, step, None)
+        _size(blueprint, step, scene, None)
     start = np.array(bpy.context.scene.cursor.location) * ("spot" not in step.values)
     if blueprint.shape == "wall":
         start = start + UP * blueprint.body.size[2] / 2
@@ -119,7 +123,7 @@ def _placed(blueprint: Blueprint, step: Step, scene: Scene) -> tuple[list[Place]
         and destination.ground
     ):
         destination.where = "on" if "ceiling" in destination.ground.nouns else "above"
-    shrinks = 2 * (blueprint.is_solid and _size(blueprint, step, destination))
+    shrinks = 2 * (blueprint.is_solid and _size(blueprint, step, scene, destination))
     while True:
         body = blueprint.body.moved(_start(destination, scene, blueprint.body.span))
         try:
@@ -157,12 +161,13 @@ def _set_up_light(obj: Object, values: Mapping[str, Any], ground: Ground | None)
 
 
 @action("add")
+@action("add_near")
 def add(step: Step, scene: Scene) -> Done:
     """Add shapes, lights or a camera."""
     values, shape = step.values, step.values["shape"]
     if values.get("count", 1) > MOST_NEW:
         raise Refusal(f"I can add at most {MOST_NEW} things at once.")
-    name = values.get("name") or _NAMES.get(shape, shape.title())
+    name = values.get("name") or _NAMES.get(shape) or shape.title()
     blueprint = Blueprint(shape)
     if "where" in values:
         places, ground = _placed(blueprint, step, scene)

@@ -91,7 +91,7 @@ def finish(step: Step, scene: Scene) -> Done:
     socket_name = _SOCKETS.get(what, what)
     if what != "Emission" and not 0 <= values.get("value", 0) <= 1:
         raise Refusal(f"{what} runs from 0 to 1.")
-    for material in {slot.material for slot in slots} - {None}:
+    for material in {slot.material for slot in slots if slot.material}:
         found = materials.shaders(material)
         if any(socket_name in node.inputs and node.inputs[socket_name].is_linked for node in found):
             raise Refusal(f"A texture drives the {what.lower()} of {name}, so I have left it.")

@@ -164,7 +164,7 @@ def extrude(step: Step, scene: Scene) -> Done:
         for one in meshes:
             length, world = _length(step, one, 0.25), one.obj.matrix_world.to_3x3()
             faces, edges, vertices = (one.selected(kind) for kind in ("faces", "edges", "verts"))
-            normal = sum((face.normal * face.calc_area() for face in faces), Vector())
+            normal: Any = sum((face.normal * face.calc_area() for face in faces), Vector())
             if way is not None:
                 offset = Vector(way) * length
             elif normal.length > 1e-6:

@@ -116,7 +116,7 @@ def approach(step: Step, scene: Scene) -> Done:
 
 def _spin_axis(values: Mapping[str, Any], scene: Scene, row: int) -> Floats:
     if "lean" in values:  # the top goes that way; up and down tip the near side
-        way = {"up": "back", "down": "forward"}.get(values["lean"], values["lean"])
+        way = {"up": "back", "down": "forward"}.get(values["lean"]) or values["lean"]
         return np.cross(UP, world_direction(way, scene.view))
     axis = values.get("axis", "z")
     return scene.axes[row]["xyz".index(axis)] if values.get("own") else AXES[axis]

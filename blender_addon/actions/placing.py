@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from bpy.types import Object
 
 from ...bishop.arrays import Floats
 from ...bishop.dialogue.outcome import Step
@@ -18,7 +19,7 @@ from ..editing.transforms import Change, aim, transform
 from .registry import Done, Refusal, action, label, require_editable
 
 
-def _moving(things: Sequence[Piece]) -> list:
+def _moving(things: Sequence[Piece]) -> list[Object]:
     """Return every object that goes along, having checked first that the things may be moved."""
     if len(things) > MOST_PLACED:
         raise Refusal(f"I can place at most {MOST_PLACED} things at once. Name fewer.")
@@ -31,6 +32,7 @@ def _shift(things: Sequence[Piece], offsets: Sequence[Floats]) -> str:
 
 
 @action("put")
+@action("put_near")
 def put(step: Step, scene: Scene) -> Done:
     """Find room for each thing at a place, the largest first."""
     things = movers(scene, step.targets)

@@ -27,7 +27,7 @@ def _checked(factor: float, name: str) -> float:
 
 
 def _resized(piece: Piece, stretch: Floats) -> tuple[Piece, Change]:
-    return piece, Change(stretch=stretch, pivot=piece.body.base)
+    return piece, Change(stretch=stretch, pivot=piece.base)
 
 
 def _measure(piece: Piece, measure: str) -> tuple[Floats, float]:

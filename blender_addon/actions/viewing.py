@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 from mathutils import Quaternion, Vector
 
-from ...bishop.arrays import Ints
+from ...bishop.arrays import Floats, Ints
 from ...bishop.dialogue.outcome import Step
 from ...bishop.scene.snapshot import Scene
 from .. import reader
@@ -207,12 +207,12 @@ def _lens(scene: Scene) -> bpy.types.Camera:
 
 @action("camera_here")
 def camera_here(step: Step, scene: Scene) -> Done:
-    """Move the scene camera to the viewport's eye. A new one takes the viewport's lens too."""
+    """Move the scene camera to the eye and look through it. A new one takes the view's lens."""
     port, stage = _port(), bpy.context.scene
     view = port.view
     if view.view_perspective == "CAMERA" and stage.camera:
         raise Refusal("You are looking through the camera already. Orbit or pan away first.")
-    pose = np.array(view.view_rotation.to_matrix())
+    pose: Floats = np.array(view.view_rotation.to_matrix())
     eye = np.array(view.view_location) + pose[:, 2] * view.view_distance
     if stage.camera is None:
         stage.camera = camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
@@ -220,15 +220,17 @@ def camera_here(step: Step, scene: Scene) -> Done:
         camera.data.lens = port.space.lens * camera.data.sensor_width / VIEWPORT_SENSOR
         camera.data.clip_end = max(camera.data.clip_end, port.space.clip_end)
         stage.collection.objects.link(camera)
+        view.view_perspective = "CAMERA"
         return Done("Added a camera here", [camera.session_uid])
     piece = _camera(scene)
     world = piece.objects[0].matrix_world
     origin, turn = np.array(world.translation), pose @ np.array(world.to_quaternion().to_matrix()).T
     note = transform([(piece, Change(eye - origin, turn, pivot=origin))])
+    view.view_perspective = "CAMERA"  # or the camera's own outline would fill the view
     return Done(f"Moved {piece.name} here{note}", [piece.objects[0].session_uid])
 
 
-def _middle(scene: Scene, step: Step) -> np.ndarray:
+def _middle(scene: Scene, step: Step) -> Floats:
     rows = scene.rows(step.targets)
     return (scene.low[rows].min(0) + scene.high[rows].max(0)) / 2
 

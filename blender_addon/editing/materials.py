@@ -18,7 +18,7 @@ from ..reader.meshes import SURFACE_TYPES
 from .pieces import Piece
 
 Rgb = tuple[float, float, float]
-MAIN_SHARE = 0.6  # of a thing's surface, which is enough for it to be "red"
+TRIM_SHARE = 0.15  # a material that covers less of a thing's surface is trim
 _ALIKE = 0.08  # colours this close, in sRGB, read as one
 _HUES = ("red", "orange", "yellow", "green", "blue", "purple", "pink", "brown")
 
@@ -76,6 +76,13 @@ def _slots(obj: Object, areas: dict[Any, Any]) -> list[Slot]:
     return sorted(found, key=lambda slot: -slot.area)
 
 
+def _coverage(slots: Iterable[Slot]) -> dict[Material | None, float]:
+    covered: defaultdict[Material | None, float] = defaultdict(float)
+    for slot in slots:
+        covered[slot.material] += slot.area
+    return covered
+
+
 def surfaces(piece: Piece) -> list[Object]:
     """Return the objects of a thing that show a material."""
     drawn = [
@@ -110,12 +117,9 @@ def main_slots(things: Sequence[Piece], whole: bool = False) -> list[Slot]:
             else [own for own in each if own[0].obj in thing.roots]
         )
         main = {own[0].material for own in bodies}
-        covered = Counter[Material | None]()
-        for slot in slots:
-            covered[slot.material] += slot.area  # type: ignore[assignment]
-        for rank, (material, _) in enumerate(covered.most_common()):
-            if not rank or sum(covered[m] for m in main) < MAIN_SHARE * covered.total():
-                main.add(material)
+        covered = _coverage(slots)
+        least = min(TRIM_SHARE * sum(covered.values()), max(covered.values()))
+        main |= {material for material, area in covered.items() if area >= least}
         looks = [rgb_of(rgb) for material in main if (rgb := flat_colour(material))]
         for material in covered.keys() - main:
             if (
@@ -131,10 +135,7 @@ def main_slots(things: Sequence[Piece], whole: bool = False) -> list[Slot]:
 
 def main_material(thing: Piece) -> Material | None:
     """Return the material that covers most of a thing."""
-    covered: defaultdict[Material | None, float] = defaultdict(float)
-    for obj in surfaces(thing):
-        for slot in _slots(obj, {}):
-            covered[slot.material] += slot.area
+    covered = _coverage(slot for obj in surfaces(thing) for slot in _slots(obj, {}))
     return max(covered, key=covered.__getitem__, default=None)
 
 

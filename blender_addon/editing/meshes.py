@@ -135,6 +135,7 @@ class Body:
         """Return it with roughly `most` faces or fewer, by merging the points in each grid cell.
 
         The points that remain are its own, the outermost among them, so its box is unchanged.
+        Broad faces, which are what things rest on, stay exactly as they are.
         """
         if len(self.faces) <= most:
             return self
@@ -148,6 +149,9 @@ class Body:
         merged[outermost] = outermost
         faces = merged[self.faces]
         whole = (faces != np.roll(faces, 1, axis=1)).all(1)
+        least, greatest = self.face_boxes
+        broad = np.flatnonzero((greatest - least > self.size[:, None] / across).sum(0) >= 2)[:most]
+        faces[broad], whole[broad] = self.faces[broad], True
         coarse = Body(self.points, faces).part(np.flatnonzero(whole))
         return Body(np.vstack([coarse.points, self.points[outermost]]), coarse.faces)
 

@@ -112,6 +112,13 @@ class Piece:
         """The shape of all that moves with it."""
         return self._shape(() if self.rough else self.family)
 
+    @property
+    def base(self) -> Floats:
+        """The middle of the bottom of all that moves with it."""
+        if self.rough:
+            return self.scene.centre[self.row] - UP * self.scene.reach[self.row, 2]
+        return self.body.base
+
     @cached_property
     def own_body(self) -> Body:
         """Its shape without the things that are parented to it."""

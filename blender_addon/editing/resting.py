@@ -131,8 +131,8 @@ class _Search:
         else:
             costs = (1.5 if wish is None else 0.3) * minor + 2 * covered + 0.2 * depth
         pull = 1.0 if wish is None else 2.5
-        wish = points[costs <= costs.min() + 0.2].mean(0) if wish is None else wish
-        return costs + pull * np.linalg.norm((points - wish)[:, :2], axis=1) / radius
+        goal = points[costs <= costs.min() + 0.2].mean(0) if wish is None else wish
+        return costs + pull * np.linalg.norm((points - goal)[:, :2], axis=1) / radius
 
     def _rest(self, around: Surroundings, spot: Floats) -> tuple[Floats, float] | None:
         """Judge resting at a spot on the ground."""
@@ -215,11 +215,9 @@ def under(task: Task, ground: Ground) -> Floats | None:
 def above(task: Task, ground: Ground, gap: float | None = None) -> Floats | None:
     """Hold the figure over the ground: clear of what stands on it, and short of the ceiling."""
     figure, body = task.figure, ground.body
-    wanted = (
-        max(0.5 * figure.span, 0.4 * min(body.span, 4 * figure.span))
-        if figure.span
-        else max(body.span, 1e-3) * 0.9
-    )
+    wanted = 0.9 * max(body.span, 1e-3)  # for a light
+    if figure.span:
+        wanted = max(0.5 * figure.span, 0.4 * min(body.span, 4 * figure.span))
     around = task.around(body.low, body.high + UP * (max(gap or 0, 3 * wanted) + 2 * body.span))
     top = float(body.high[2])
 
@@ -235,7 +233,7 @@ def above(task: Task, ground: Ground, gap: float | None = None) -> Floats | None
             else:
                 roof = float(hit.point[2] if whole.low[2] <= floor else whole.low[2])
                 break
-        room = roof - floor - figure.height
+        room = min(roof, around.hidden_roof(column * LEVEL + UP * floor)) - floor - figure.height
         if room <= 0:
             return None
         rise = min(max(wanted - (floor - top), 0.4 * wanted), 0.75 * room)
@@ -250,10 +248,8 @@ def above(task: Task, ground: Ground, gap: float | None = None) -> Floats | None
 def hanging(task: Task, ground: Ground) -> Floats | None:
     """Fix the figure to the ground's underside, as to a ceiling."""
     figure = task.figure
-    around, wish = (
-        task.around(ground.body.low - UP * figure.height, ground.body.high),
-        ground.nearest(figure.start),
-    )
+    around = task.around(ground.body.low - UP * figure.height, ground.body.high)
+    wish = ground.nearest(figure.start)
 
     def judge(column: Floats) -> tuple[Floats, float] | None:
         start = max(

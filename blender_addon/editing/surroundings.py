@@ -54,8 +54,11 @@ class Surroundings:
     ) -> None:
         self.scene, self._mesh_tests = scene, 0
         left_out = [obj.session_uid for obj in moving]
-        inside = ((scene.low <= high) & (scene.high >= low)).all(1) & ~scene.hidden
-        rows = np.flatnonzero(inside & ~np.isin(scene.ids, left_out))
+        inside = ((scene.low <= high) & (scene.high >= low)).all(1) & ~np.isin(scene.ids, left_out)
+        rows = np.flatnonzero(inside & ~scene.hidden)
+        # Hidden things will come back, so their boxes are kept free where that is easy.
+        absent = inside & scene.hidden & ~scene.helper
+        self._absent = scene.low[absent], scene.high[absent]
         middle = (low + high) / 2
         gaps = np.maximum(0, np.maximum(scene.low[rows] - middle, middle - scene.high[rows]))
         gaps = gaps[:, :2].max(1)
@@ -132,7 +135,7 @@ class Surroundings:
         return spot + UP * rise_allowed, 4 * hanging + min(rise / tolerance, 3.0)
 
     def crowding(self, figure: Figure, base: Floats, ground: set[int]) -> float:
-        """Return 0 where even the figure's box is clear, 1 where only its mesh is, else BLOCKED."""
+        """Return 0 where even the figure's box is clear, more where it is tight, else BLOCKED."""
         if figure.span == 0:
             return 0.0
         inset = _SKIN * figure.size
@@ -142,29 +145,37 @@ class Surroundings:
             return BLOCKED
         if self._is_buried(figure, base + figure.middle + UP * figure.lift, ground):
             return BLOCKED
+        taken = ((self._absent[0] < high) & (self._absent[1] > low)).all(1).any()
+        return 0.5 * taken + self._tightness(figure, low, high)
+
+    def _tightness(self, figure: Figure, low: Floats, high: Floats) -> float:
+        """Return 0 where a box is empty, 1 where the figure's mesh fits in it, else BLOCKED."""
         near = self.body.faces_in(low, high)
-        if len(near) == 0:
-            return 0.0
         corners = self.body.points[self.body.faces[near, 0]]
-        within = ((corners > low) & (corners < high)).all(1)
-        if not within.any() and not box_body(low, high).tree.overlap(self.body.tree):
+        within = corners[((corners > low) & (corners < high)).all(1)][:50]
+        if not len(near) or not (len(within) or box_body(low, high).tree.overlap(self.body.tree)):
             return 0.0
         self._mesh_tests += 1
         if self._mesh_tests > MOST_MESH_TESTS:
             return BLOCKED
         shape = figure.shape
-        squeezed = low + (shape.points - shape.low) / np.maximum(shape.size, 1e-12) * (high - low)
-        mesh = Body(squeezed, shape.faces)
+        mesh = Body(
+            low + (shape.points - shape.low) / np.maximum(shape.size, 1e-12) * (high - low),
+            shape.faces,
+        )
         if mesh.tree.overlap(self.body.tree):
             return BLOCKED
-        # Its skin is clear, but it may have closed over something, or stand astride it.
-        shrunk = Body(
-            high * UP + base * (1 - UP) + 0.75 * (shape.points - UP * figure.height), shape.faces
-        )
-        covers = np.isfinite(mesh.distances(corners[within][:50], UP)) & np.isfinite(
-            mesh.distances(corners[within][:50], DOWN)
-        )
-        return BLOCKED if covers.any() or shrunk.tree.overlap(self.body.tree) else 1.0
+        # Its skin is clear, but it may have closed over something, or stand close astride it.
+        swallows = np.isfinite(mesh.distances(within, UP) + mesh.distances(within, DOWN)).any()
+        crown = np.array([*mesh.centre[:2], high[2]])
+        core = Body(crown + 0.75 * (mesh.points - crown), shape.faces)
+        return BLOCKED if swallows or core.tree.overlap(self.body.tree) else 1.0
+
+    def hidden_roof(self, point: Floats) -> float:
+        """Return the height of the lowest hidden thing over a point, or infinity."""
+        lows, highs = self._absent
+        over = ((lows <= point) & (point <= highs))[:, :2].all(1) & (lows[:, 2] > point[2])
+        return float(lows[over, 2].min(initial=np.inf))
 
     def _is_buried(self, figure: Figure, point: Floats, ground: set[int]) -> bool:
         """Tell whether a point lies inside something solid, by the faces that rays cross."""

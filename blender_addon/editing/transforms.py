@@ -85,7 +85,7 @@ def _channels(obj: Object, change: Change, matrix: Matrix) -> dict[str, Any]:
     new: dict[str, Any] = {"location": obj.location + inverse @ (matrix @ origin - origin)}
     if change.rotation is not None:
         turn = inverse @ Matrix(change.rotation.tolist()) @ frame.to_3x3()
-        if not np.allclose(turn @ turn.transposed(), np.eye(3), atol=1e-3):
+        if obj.parent and not np.allclose(turn @ turn.transposed(), np.eye(3), atol=1e-3):
             # Under an unevenly scaled parent, turning the channel would skew the object.
             require_free(obj, "rotation", np.ones(3, bool))
             shifted = frame.inverted_safe() @ matrix @ frame
