@@ -12,7 +12,7 @@ from .colours import Palette, blend, rgb_of
 from .forms import POINT, Form, Lean
 from .labels import label, telling_words
 from .measuring import Measurer
-from .paints import Paints
+from .paints import THUMBNAIL, Paints
 
 KINDS = {
     "CAMERA": "camera",
@@ -53,23 +53,26 @@ class Bodies:
         self.paints = Paints()
         self._measurer = Measurer()
         self._by_mesh: dict[int, Form] = {}
+        self.used: set[int] = set()  # at least all that any body is read from
         self._room = 0
 
     def forget(self, changes: Changes, silent: set[int]) -> set[int]:
         """Drop what may have changed, and return its ids. Blender reports nothing on `silent`."""
         paints, suspects = self.paints, changes.ids
         if "IMAGE" in changes.types:
-            images = paints.thumbnails.keys() if changes.unlisted else suspects
-            suspects = suspects | {u for u, p in paints.known.items() if images & set(p.images)}
-        # Editing a heavy mesh that is disabled takes a script, and checking it takes too long.
+            edited = paints.thumbnails.keys() if changes.unlisted else suspects
+            suspects = suspects | {u for u, p in paints.known.items() if edited & set(p.images)}
+        # Editing a disabled object's heavy mesh or large image takes a script, and checking it takes too long.
         unchecked = {
             u for u in silent if u in self._by_mesh and self._by_mesh[u].stands_for is not None
         }
+        images = {u: paints.thumbnails[u] for u in silent & paints.thumbnails.keys()}
+        small = {u for u, pixels in images.items() if pixels is None or len(pixels) < THUMBNAIL / 2}
         gone = set()
         for cache, types, unreported in (
             (self._by_mesh, GEOMETRY, silent if changes.undone else silent - unchecked),
             (paints.known, SHADING, silent),
-            (paints.thumbnails, {"IMAGE"}, set()),
+            (paints.thumbnails, {"IMAGE"}, small),
         ):
             reported = cache.keys() if changes.unlisted else suspects
             doubtful = unreported if changes.types.isdisjoint(types) else unreported | reported
@@ -81,12 +84,12 @@ class Bodies:
     def tidy(self, bodies: list[Body]) -> None:
         """Now and then, let go of meshes, materials and images that no body is made from."""
         caches = (self._by_mesh, self.paints.known, self.paints.thumbnails)
-        if sum(map(len, caches)) > self._room:
+        if len(self.used) > self._room:
             used = {uid for body in bodies for uid in body.sources}
             for cache in caches:
                 for uid in cache.keys() - used:
                     del cache[uid]
-            self._room = 64 + 2 * len(used)
+            self.used, self._room = used, 64 + 2 * len(used)
 
     def read(self, objects: list[Any], asleep: list[bool], depsgraph: Any) -> list[Body]:
         """Return each object's body. What Blender once evaluated of a disabled one is not safe."""
@@ -117,6 +120,7 @@ class Bodies:
                 inverse = np.array(shown[row].matrix_world.inverted_safe())
                 pieces = [(own, np.eye(4)[None]), *((body, inverse @ at) for body, at in found)]
                 bodies[row] = _combine(pieces, own.hint, ())
+        self.used.update(*{id(body): body.sources for body in bodies}.values())
         return bodies
 
     def _read_own(self, objects: list[Any]) -> list[Body]:

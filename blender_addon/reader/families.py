@@ -90,7 +90,7 @@ def _is_own_thing(child: Member, parent: Label, core: Box, joined: bool, alone: 
         return False
     if not joined:
         return True
-    if _is_sealed(parent) or (name.head in parent.words and not parent.plural):
+    if _is_sealed(parent) or name.head in parent.words:
         return False
     if name.head in WHOLES or name.head in PLACES or child.role == Role.HOLDER:
         return True
@@ -100,10 +100,11 @@ def _is_own_thing(child: Member, parent: Label, core: Box, joined: bool, alone: 
     return (parent.head in TOPS or (alone and not parent.words)) and _stands_on(child.box, core)
 
 
-def _is_collective(parent: Label, children: list[Member]) -> bool:
+def _is_collective(parent: Member, children: list[Member]) -> bool:
     """Tell whether a name such as "Props" or "Trees" says that the children are separate things."""
-    plural = parent.plural and any(child.label.head == parent.head for child in children)
-    return parent.head in PLACES or plural
+    name = parent.label
+    plural = name.plural and any(child.label.head == name.head for child in children)
+    return name.head in PLACES or (plural and not parent.solid)
 
 
 def _has_ground(boxes: list[Box]) -> bool:
@@ -150,7 +151,7 @@ def _claim_solids(parent: Member, solids: list[Member], rigid: bool) -> tuple[Ro
     name, nobody = parent.label, [False] * len(solids)
     if parent.kind == "armature":
         return Role.THING, [True] * len(solids)
-    if _is_collective(name, solids) or parent.kind == "camera":
+    if _is_collective(parent, solids) or parent.kind == "camera":
         return Role.HOLDER, nobody
     if not parent.solid and len(solids) == 1:
         if solids[0].role == Role.HOLDER and not _is_sealed(name):

@@ -32,7 +32,7 @@ class Form:
     numbers: Floats  # (8, 3)
     shape: str = ""
     area: float = 0.0
-    shares: tuple[tuple[int, Lean], ...] = ()  # each material slot's part of the lean
+    shares: tuple[tuple[int, Lean], ...] = ()  # each material slot's lean, as far as it shows
     points: Floats = field(default_factory=lambda: np.zeros((0, 3)))
     vertices: Ints = field(default_factory=lambda: np.zeros((0, 3), int))
     slots: Ints = field(default_factory=lambda: np.zeros(0, int))  # of each triangle
@@ -82,6 +82,16 @@ def _facing(vectors: Floats, areas: Floats) -> Floats:
     return (areas[:, None] @ squarely)[:, 0] / np.maximum(areas.sum(1), 1e-30)[:, None]
 
 
+def exposure(normals: Floats, triangles: Floats) -> Floats:
+    """Return about how much each face shows to someone standing by. `triangles` are about the middle.
+
+    Undersides show little, and faces that look inward, such as a cupboard's lining, show less.
+    """
+    middles = triangles[..., 0, :] + triangles[..., 1, :] + triangles[..., 2, :]
+    inward = np.einsum("...i,...i->...", normals, unit(middles)) < -0.3
+    return np.where(normals[..., 2] < -0.5, 0.1, np.where(inward, 0.4, 1)).astype(normals.dtype)
+
+
 def measure(points: Floats, cut: Triangles, slots: Ints, count: int) -> list[Form]:
     """Return the forms of (meshes, vertices, 3) that are all cut into the same triangles.
 
@@ -121,8 +131,12 @@ def measure(points: Floats, cut: Triangles, slots: Ints, count: int) -> list[For
         numbers[rows[better], :MASS], shapes[rows[better]] = boxes[better], np.array(found)[better]
 
     used = np.unique(slots)
-    leans = (slots == used[:, None]) @ (unit(vectors) ** 2 * weights[..., None])
-    numbers[:, LEAN], shares = leans.sum(1), leans.astype(float).round(4).tolist()
+    normals = unit(vectors)
+    leans = normals**2 * weights[..., None]
+    numbers[:, LEAN] = np.ones(len(slots), np.float32) @ leans
+    if len(used) > 1:
+        leans *= exposure(normals, triangles)[..., None]
+    shares = ((slots == used[:, None]) @ leans).astype(float).round(4).tolist()
     vertices = cut.vertices
     if cut.stands_for is not None:
         points, vertices = points[:, vertices.ravel()], np.arange(vertices.size).reshape(-1, 3)

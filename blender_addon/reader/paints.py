@@ -8,10 +8,11 @@ import numpy as np
 
 from ...bishop.arrays import Floats, Ints
 from .colours import Palette, blend, palette_of, rgb_of, to_linear
-from .forms import sane, spots
+from .forms import exposure, sane, spots
 from .labels import telling_words
 from .meshes import column, integers, positions, some_triangles
 from .shading import ANYWHERE, POINTS, Shader, Unknown
+from .shapes import area_vectors, unit
 
 THUMBNAIL = 256
 MOST_PIXELS = 4096 * 4096  # a larger image would take seconds and a gigabyte to read
@@ -174,7 +175,11 @@ class Paints:
     def on_mesh(self, obj: Any, mesh: Any, materials: list[Any]) -> Palette:
         """Return the colours of a mesh whose textures or attributes matter, by area."""
         cut = some_triangles(mesh, integers(mesh, ".corner_vert"))
-        chosen, weights = spots(sane(positions(mesh)[cut.vertices]), cut.stands_for, POINTS)
+        triangles = sane(positions(mesh)[cut.vertices])
+        shown = exposure(unit(area_vectors(triangles)), triangles - triangles.mean((0, 1)))
+        chosen, weights = spots(
+            triangles, shown * (1 if cut.stands_for is None else cut.stands_for), POINTS
+        )
         points = _Points(self, obj, mesh)
         faces = cut.faces[chosen]
         points.weights = weights

@@ -3,118 +3,67 @@
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import bpy
 import numpy as np
-from mathutils.bvhtree import BVHTree
 
 from ...bishop.arrays import Floats, Ints
 from ...bishop.scene.view import View
-from .bodies import Body
-from .forms import Form, sane, spots
+from .casting import RAYS, Caster, aims, cofactors, entries, local_rays
+from .forms import sane
 from .meshes import local_triangles
-from .shapes import area_vectors, cross, length, unit
+from .shapes import length, unit
 from .things import Things
 
-RAYS = 24  # for each thing
-MOST_MEMBERS = 12  # rays are aimed at an assembly's largest parts
 MOST_FACES = 2_000_000
 MOST_KEPT = 1_000_000  # triangles
+MOST_COMPARED = 1_000_000  # pairs of a thing and what might cover it, at once
 CLEARANCE = 0.002  # what is nearer to a point than this share of the ray's length does not cover it
 POINTING_DEG = 1.0  # how near the pointer must be to a light or a camera
 
-_TURNS = np.radians([0, 120, 240])
-_casters: WeakKeyDictionary[Form, dict[Any, "_Caster"]] = WeakKeyDictionary()
 
-
-def _closed(form: Form) -> Floats:
-    """Return a form's triangles, with those of a sample grown to fill the gaps between them."""
-    triangles = form.triangles.astype(float)
-    if form.stands_for is None:
-        return triangles
-    few = form.stands_for > 1.5
-    vectors = area_vectors(triangles[few])
-    radius = np.sqrt(3.0 * length(vectors) * form.stands_for[few])[:, None, None]
-    u = unit(triangles[few, 1] - triangles[few, 0])
-    v = cross(unit(vectors), u)
-    spokes = np.cos(_TURNS)[:, None] * u[:, None] + np.sin(_TURNS)[:, None] * v[:, None]
-    triangles[few] = triangles[few].mean(1, keepdims=True) + radius * spokes
-    return triangles
-
-
-class _Caster:
-    """Casts rays at one body, in its own space."""
-
-    def __init__(self, body: Body, opaque: bool) -> None:
-        form = body.form
-        kept = ~np.isin(form.slots, body.clear) if opaque and body.clear else slice(None)
-        points = _closed(form)[kept].reshape(-1, 3)
-        faces = np.arange(len(points)).reshape(-1, 3)
-        self.tree = BVHTree.FromPolygons(points.tolist(), faces.tolist(), all_triangles=True)
-        self.one_sided = np.isin(form.slots[kept], body.one_sided) if body.one_sided else None
-
-    @staticmethod
-    def of(body: Body, opaque: bool) -> "_Caster":
-        known, key = _casters.setdefault(body.form, {}), (opaque and body.clear, body.one_sided)
-        if key not in known:
-            known[key] = _Caster(body, opaque)
-        return known[key]
-
-    def cast(self, start: list[float], way: list[float]) -> float:
-        """Return the distance to the first face that is drawn from this side, or infinity."""
-        gone = 0.0
-        for _ in range(8):
-            point, normal, face, distance = self.tree.ray_cast(start, way)
-            if point is None:
-                break
-            if self.one_sided is None or not self.one_sided[face] or normal.dot(way) < 0:
-                return gone + distance
-            step = 1e-4 * (1 + distance)
-            start, gone = (
-                [p + step * w for p, w in zip(point, way, strict=True)],
-                gone + distance + step,
-            )
-        return np.inf
+def _eyes(view: View, points: Floats) -> Floats:
+    """Return where the ray to each point starts."""
+    if view.ortho_height is None:
+        return np.broadcast_to(view.eye, points.shape)
+    return points - ((points - view.eye) @ view.forward)[..., None] * view.forward
 
 
 class Surfaces:
-    """Answers from the moment when it was made, except that `triangles` reads the live meshes."""
+    """Answers from the moment when it was made, except that heavy meshes are read when asked for."""
 
     def __init__(self, things: Things, find: Callable[[int], Any]) -> None:
         table = things.table
         self._find, self._tree, self._uids = find, things.tree, table.uids
         self._bodies, self._whole = list(table.bodies), things.whole
         self._stored, self._span, self._area = table.stored, table.span.copy(), table.area.copy()
-        self._solid, self._hidden = table.solid.copy(), table.hidden
-        self._asleep = table.asleep
+        self._solid, self._hidden, self._asleep = table.solid.copy(), table.hidden, table.asleep
         self._triangles: dict[int, Floats] = {}
         self._seen: tuple[bytes, dict[int, float]] = (b"", {})
 
-    def _matrix(self, row: int) -> Floats:
-        return sane(self._stored[row].T.astype(float))
+    def _matrices(self, rows: Any) -> Floats:
+        return sane(self._stored[rows].swapaxes(-1, -2).astype(float))
 
-    def _showing(self, row: int) -> tuple[list[int], list[int]]:
-        """Return all of a thing's members, and those that make up its look."""
-        members = self._tree.family(row)
-        solids = [member for member in members if self._solid[member]]
-        return members, [m for m in solids if not self._hidden[m]] or solids or [row]
+    def _showing(self, row: int) -> list[int]:
+        """Return the members that make up a thing's look."""
+        solids = [member for member in self._tree.family(row) if self._solid[member]]
+        return [member for member in solids if not self._hidden[member]] or solids or [row]
 
     def triangles(self, row: int) -> Floats:
         """Return the thing's faces in world space, parts included, shaped (faces, 3, 3)."""
         if row not in self._triangles:
             if sum(map(len, self._triangles.values())) > MOST_KEPT:
                 self._triangles.clear()
-            faces = np.vstack([self._own_triangles(m) for m in self._showing(int(row))[1]])
+            faces = np.vstack([self._own_triangles(member) for member in self._showing(int(row))])
             faces.flags.writeable = False
             self._triangles[row] = faces
         return self._triangles[row]
 
     def _own_triangles(self, row: int) -> Floats:
-        form, matrix = self._bodies[row].form, self._matrix(row)
+        form, matrix = self._bodies[row].form, self._matrices(row)
         local = form.triangles
         if form.stands_for is not None and (obj := self._find(int(self._uids[row]))):
-            awake = obj.visible_get() or not self._asleep[row] and not obj.hide_viewport
+            awake = obj.visible_get() or not (self._asleep[row] or obj.hide_viewport)
             depsgraph = bpy.context.evaluated_depsgraph_get() if awake else None
             local = sane(local_triangles(obj, depsgraph, MOST_FACES))
         return (local.reshape(-1, 3) @ matrix[:3, :3].T + matrix[:3, 3]).reshape(-1, 3, 3)
@@ -123,103 +72,86 @@ class Surfaces:
     def _covers(self) -> tuple[Ints, Floats, Floats]:
         """The rows that can hide others, with the middle and radius of a ball around each."""
         rows = np.flatnonzero(self._solid & ~self._hidden)
-        low, high = self._span[rows, :3], self._span[rows, 3:]
-        return rows, (low + high) / 2, length(high - low) / 2
+        spans = self._span[rows]
+        return rows, (spans[:, :3] + spans[:, 3:]) / 2, length(spans[:, 3:] - spans[:, :3]) / 2
 
-    def _distances(self, row: int, starts: Floats, ways: Floats, opaque: bool) -> Floats:
-        """Return how far each ray goes before it meets an object."""
-        matrix = self._matrix(row)
-        # A plane may be scaled to nothing along its normal, which leaves its matrix no inverse.
-        for axis in np.flatnonzero(~matrix[:3, :3].any(0)).tolist():
-            matrix[:3, axis] = unit(cross(matrix[:3, axis - 2], matrix[:3, axis - 1])) * 1e-3
-        try:
-            inverse = np.linalg.inv(matrix[:3, :3]).T
-        except np.linalg.LinAlgError:
-            return np.full(len(starts), np.inf)
-        local = ways @ inverse
-        stretch = length(local)
-        cast = _Caster.of(self._bodies[row], opaque).cast
-        origins = ((starts - matrix[:3, 3]) @ inverse).tolist()
-        return np.array(list(map(cast, origins, (local / stretch[:, None]).tolist()))) / stretch
+    def _near(self, starts: Floats, ways: Floats, ends: Floats, radii: Floats) -> tuple[Ints, Ints]:
+        """Return pairs of a ray and a row that may come within the ray's radius of it."""
+        rows, middles, sizes = self._covers
+        origin = starts[0]
+        middles, starts = middles - origin, starts - origin
+        within = np.flatnonzero(length(middles) - sizes < (length(starts) + ends + radii).max())
+        middles, sizes = middles[within], sizes[within]
+        along = ways @ middles.T - np.einsum("ki,ki->k", ways, starts)[:, None]
+        aside = length(middles) ** 2 - along * along
+        if starts.any():
+            aside += length(starts)[:, None] ** 2 - 2 * starts @ middles.T
+        ray, other = np.nonzero(aside <= (sizes + radii[:, None]) ** 2)
+        along, reach = along[ray, other], sizes[other]
+        kept = (along + reach + radii[ray] > 0) & (along - reach < ends[ray] + radii[ray])
+        return ray[kept], rows[within[other[kept]]]
 
-    def _crossings(self, rows: Ints, starts: Floats, ways: Floats, ends: Floats) -> Floats:
-        """Return (rows, rays): where each ray enters each object's box, or infinity."""
-        span = self._span[rows, None]
-        rate = 1 / np.where(np.abs(ways) < 1e-12, 1e-12, ways)
-        a, b = (span[..., :3] - starts) * rate, (span[..., 3:] - starts) * rate
-        enter, leave = np.minimum(a, b).max(2), np.maximum(a, b).min(2)
-        return np.where(
-            (enter <= leave + 1e-6 * ends) & (leave > 0) & (enter < ends), enter, np.inf
-        )
+    def _targets(self, rows: list[int]) -> tuple[Ints, Floats, Floats]:
+        """Return (things, RAYS): the member that each ray is aimed at, the point and its normal."""
+        members = np.repeat(rows, RAYS).reshape(-1, RAYS)
+        local = np.array([aims(self._bodies[row].form) for row in rows])
+        for number in np.flatnonzero(self._tree.counts[rows]).tolist():
+            showing = np.array(self._showing(rows[number]))
+            running = np.cumsum(self._area[showing])
+            members[number] = showing[
+                np.searchsorted(running, (np.arange(RAYS) + 0.5) / RAYS * running[-1])
+            ]
+            local[number] = [
+                aims(self._bodies[m].form)[n] for n, m in enumerate(members[number].tolist())
+            ]
+        matrices = self._matrices(members)
+        points = (matrices[..., :3, :3] @ local[..., 0, :, None])[..., 0] + matrices[..., :3, 3]
+        normals = (local[..., 1, None, :] @ cofactors(matrices))[..., 0, :]
+        return members, points, normals / np.maximum(length(normals).mean(1), 1e-30)[:, None, None]
 
-    def _near(self, start: Floats, way: Floats, end: float, radius: float) -> Ints:
-        """Return the rows that may come within `radius` of a ray."""
-        rows, middles, radii = self._covers
-        offsets = middles - start
-        along = offsets @ way
-        aside = np.einsum("ij,ij->i", offsets, offsets) - along * along
-        return rows[
-            (aside <= (radii + radius) ** 2) & (along + radii + radius > 0) & (along - radii < end)
-        ]
+    def _belongs(self, members: Ints, rows: Ints) -> Any:
+        """Tell which of `members` are, or are under, the row beside them."""
+        found = members == rows
+        while (members >= 0).any():
+            members = np.where(members >= 0, self._tree.above[members], -1)
+            found |= members == rows
+        return found
 
-    def _aims(self, members: list[int]) -> tuple[Floats, Floats, list[tuple[int, slice]]]:
-        """Return points spread over a thing, the normals there, and which are on which member."""
-        members = sorted(members, key=lambda member: -self._area[member])[:MOST_MEMBERS]
-        total = sum(self._area[member] for member in members)
-        points, normals, owned = [], [], []
-        for member in members:
-            form, matrix = self._bodies[member].form, self._matrix(member)
-            if count := round(RAYS * self._area[member] / (total or 1)):
-                faces = form.triangles @ matrix[:3, :3].T + matrix[:3, 3]
-                chosen, weights = spots(faces, form.stands_for, count)
-                first = sum(map(len, points))
-                points.append((weights[:, None] @ faces[chosen])[:, 0])
-                normals.append(unit(area_vectors(faces[chosen])))
-                owned.append((member, slice(first, first + count)))
-        if not points:
-            return self._span[members[0]].reshape(2, 3).mean(0)[None], np.zeros((1, 3)), []
-        return np.vstack(points), np.vstack(normals), owned
+    def _shares(self, rows: list[int], view: View) -> Floats:
+        members, points, normals = self._targets(rows)
+        starts = _eyes(view, points)
+        ways, ends = unit(points - starts), length(points - starts) * (1 - CLEARANCE)
+        middles = points.mean(1)
+        eyes, radii = _eyes(view, middles), length(points - middles[:, None]).max(1)
+        thing, other = self._near(eyes, unit(middles - eyes), length(middles - eyes), radii)
+        foreign = ~self._belongs(other, np.array(rows)[thing])
+        thing, other = thing[foreign], other[foreign]
+        enter = entries(self._span[other, None], starts[thing], ways[thing], ends[thing])
+        pair, ray = np.nonzero(enter < np.inf)
+        rays, other = thing[pair] * RAYS + ray, other[pair]
+        starts, ways, members = starts.reshape(-1, 3), ways.reshape(-1, 3), members.ravel()
 
-    def _share(self, row: int, view: View) -> float:
-        members, showing = self._showing(row)
-        spans = self._span[showing]
-        low, high = spans[:, :3].min(0), spans[:, 3:].max(0)
-        middle, radius = (low + high) / 2, float(length(high - low)) / 2
-
-        def eyes(points: Floats) -> Floats:
-            if view.ortho_height is None:
-                return np.broadcast_to(view.eye, points.shape)
-            return points - ((points - view.eye) @ view.forward)[..., None] * view.forward
-
-        eye = eyes(middle)
-        near = self._near(eye, unit(middle - eye), float(length(middle - eye)) + radius, radius)
-        own = set(members)
-        near = np.array([other for other in near.tolist() if other not in own], int)
-        if not len(near):
-            return 1.0
-        points, normals, owned = self._aims(showing)
-        starts = eyes(points)
-        ways, ends = unit(points - starts), length(points - starts)
-        entries = self._crossings(near, starts, ways, ends * (1 - CLEARANCE))
-        if np.isinf(entries).all() or not ends.all():
-            return 1.0
         # A point on the far side stands for the near side: only what is in front of that covers.
-        for member, rays in owned:
-            ends[rays] = np.minimum(
-                ends[rays], self._distances(member, starts[rays], ways[rays], False)
-            )
-        ends *= 1 - CLEARANCE
-        clear = np.ones(len(points), bool)
-        crossed = (entries < ends).sum(1)
-        for other in np.argsort(-crossed, kind="stable")[: np.count_nonzero(crossed)].tolist():
-            if (rays := clear & (entries[other] < ends)).any():
-                clear[rays] = (
-                    self._distances(near[other], starts[rays], ways[rays], True) >= ends[rays]
-                )
-            elif not clear.any():
-                break
-        weights = np.abs(np.einsum("ij,ij->i", normals, ways)) + 0.02
-        return float(weights[clear].sum() / weights.sum())
+        limits, crossed = ends.ravel(), np.unique(rays)
+        own = self._distances(members[crossed], starts[crossed], ways[crossed], False)
+        limits[crossed] = np.minimum(limits[crossed], own * (1 - CLEARANCE))
+        clear, enter = np.ones(len(limits), bool), enter[pair, ray]
+        # Each round tries one object for each ray, so a ray that is stopped costs no more.
+        while len(waiting := np.flatnonzero(clear[rays] & (enter < limits[rays]))):
+            tried, first = np.unique(rays[waiting], return_index=True)
+            hit = self._distances(other[waiting[first]], starts[tried], ways[tried], True)
+            clear[tried], enter[waiting[first]] = hit >= limits[tried], np.inf
+        weights = (
+            np.abs(np.einsum("ki,ki->k", normals.reshape(-1, 3), ways)).reshape(-1, RAYS) + 0.02
+        )
+        return (weights * clear.reshape(-1, RAYS)).sum(1) / weights.sum(1)
+
+    def _distances(self, rows: Ints, starts: Floats, ways: Floats, through_glass: bool) -> Floats:
+        """Return how far each ray goes before it meets the object beside it."""
+        listed = rows.tolist()
+        casts = {row: Caster.of(self._bodies[row], through_glass).cast for row in set(listed)}
+        rays = zip(listed, local_rays(self._matrices(rows), starts, ways), strict=True)
+        return np.array([casts[row](start, way) / scale for row, (start, way, scale) in rays])
 
     def visible(self, rows: Ints, view: View) -> Floats:
         """Return the share of each thing, from 0 to 1, that nothing else covers."""
@@ -227,18 +159,21 @@ class Surfaces:
         if key != self._seen[0]:
             self._seen = (key, {})
         known, asked = self._seen[1], np.asarray(rows).tolist()
-        known.update({row: self._share(row, view) for row in asked if row not in known})
+        new = [row for row in dict.fromkeys(asked) if row not in known]
+        step = min(max(MOST_COMPARED // (len(self._uids) + 1), 1), 256)
+        for some in (new[start : start + step] for start in range(0, len(new), step)):
+            known.update(zip(some, self._shares(some, view).tolist(), strict=True))
         return np.array([known[row] for row in asked], float)
 
     def first_hit(self, start: Floats, way: Floats) -> int:
         """Return the thing that a ray meets first, or -1. A light or a camera need only be near."""
-        near = self._near(start, way, np.inf, 0.0)
-        entries = self._crossings(near, start[None], way[None], np.array([1e12]))[:, 0]
+        _, near = self._near(start[None], way[None], np.array([np.inf]), np.zeros(1))
+        enter = entries(self._span[near], start, way, np.inf)
         best, nearest = -1, np.inf
-        for other in np.argsort(entries).tolist():
-            if entries[other] >= nearest:
+        for other in np.argsort(enter).tolist():
+            if enter[other] >= nearest:
                 break
-            distance = self._distances(near[other], start[None], way[None], False)[0]
+            distance = self._distances(near[[other]], start[None], way[None], False)[0]
             if distance < nearest:
                 best, nearest = int(near[other]), distance
         marks = np.flatnonzero(~self._hidden & (self._area == 0))

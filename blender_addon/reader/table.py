@@ -234,7 +234,7 @@ class Table(Columns):
         gone = self.store.forget(changes, silent)
         if changes.unlisted and not changes.types.isdisjoint(GEOMETRY | SHADING | {"COLLECTION"}):
             stale[:] = True
-        elif suspects := changes.ids | gone:
+        elif suspects := (changes.ids | gone) & self.store.used:
             apart = suspects.isdisjoint
             stale[[r for r, body in enumerate(self.bodies) if not apart(body.sources)]] = True
         rows, changed = np.flatnonzero(stale).tolist(), []

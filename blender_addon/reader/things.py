@@ -12,6 +12,7 @@ from .rooms import room_kinds
 from .table import Columns, Difference, Table
 
 INSIDE = 0.25  # how much a part's colour counts when another part's box surrounds it
+MAIN = 1.5  # and how much the largest part's counts: a car is the colour of its body
 MOST_COLOURED = 24  # the largest parts decide an assembly's colour
 
 
@@ -253,6 +254,8 @@ class Things(Columns):
         main_size = 2 * boxes.reach(table.edges[main], axes, table.round[main])
         alone = (main_size >= 0.85 * self.size[rows] - 1e-9).all(1)
         weights = (area * np.where(self._surrounded(members, starts, counts), INSIDE, 1)).tolist()
+        for start in starts.tolist():
+            weights[start] *= MAIN
         listed, rgb = members.tolist(), []
         for row, start, count, shaped in zip(
             rows.tolist(), starts.tolist(), counts.tolist(), alone.tolist(), strict=True

@@ -1,6 +1,9 @@
 """Small scenes, built on the real bpy module. Colours are sRGB; sizes are full extents."""
 
 import math
+import os
+import sys
+import traceback
 
 import bpy
 
@@ -135,3 +138,16 @@ def light(kind="POINT", name="Light", at=(0, 0, 3), parent=None):
 def selected():
     """Return the names of the selected objects."""
     return {obj.name for obj in bpy.context.view_layer.objects.selected}
+
+
+def run_and_leave(main):
+    """Run a script's `main`, and skip the interpreter's shutdown, in which bpy can hang."""
+    status = 1
+    try:
+        status = main() or 0
+    except Exception:
+        traceback.print_exc()
+    finally:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)
