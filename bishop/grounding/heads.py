@@ -4,15 +4,22 @@ import numpy as np
 
 from ...lexicon.loader import Parameters
 from ..arrays import Bools, Ints
-from ..language.meaning import Phrase
-from .naming import Match
+from ..language.meaning import Phrase, Term
+from .naming import HINTED, Match
 from .resolution import Context
 from .stage import Stage
 
 ANSWERED = 0.5  # a name that fits this well makes looks unnecessary
 POINTED_OUT = 25.0  # the odds for the thing under the pointer, or last spoken of, after "that"
+HINT_ODDS = 8.0  # for a thing whose mesh or material has the word in its name
 # The chance that looks give, against the fit: ask from 0.15, act from 0.7.
 _CHANCES, _FITS = (0, 0.15, 0.7, 1), (0, 0.17, 0.48, 1)
+
+
+def _only_places(term: Term) -> bool:
+    if term.composer == "of":
+        return not term.grounds[0].many
+    return term.late or (term.composer == "side" and term.degree == "far")
 
 
 class Heads:
@@ -59,7 +66,9 @@ class Heads:
         if (like and phrase.said.endswith(("one", "ones"))) or (like and phrase.bare):
             alike = stage.naming.match(like, scene.whole, p).fit > ANSWERED
             score[~alike] *= p["name.unlike"]
-        return Match(score, np.ones(len(scene)))
+        # "The right" is a place, not a thing, unless it is the right of several.
+        placed = phrase.bare and not phrase.count and all(map(_only_places, phrase.terms))
+        return Match(score, np.full(len(scene), p["doubt.lost"] if placed and phrase.terms else 1))
 
     def _named(self, phrase: Phrase) -> Match:
         stage, scene, p = self.stage, self.scene, self.p
@@ -67,12 +76,8 @@ class Heads:
         if phrase.noun in (("floor",), ("ground",)) and not (fit > 0.8).any():
             score, fit = score.copy(), fit.copy()
             score[stage.floors] = fit[stage.floors] = 1
-        elif (
-            phrase.noun[-1] in stage.naming.nouns.defaults
-        ):  # a floor is a cube, but not "the cube"
-            score = score * np.where(
-                stage.backdrop & (phrase.noun[-1] != "plane"), p["seen.backdrop"], 1
-            )
+        elif phrase.noun[-1] in ("cube", "block", "box"):  # a floor may be one, but is not meant
+            score = np.where(stage.backdrop, score * p["seen.backdrop"], score)
         if phrase.numbers:
             return Match(score, fit, unmet)
         # A chair's parts are often named after it, and are no chairs.
@@ -80,7 +85,7 @@ class Heads:
         part = np.where(self._under(named), 0, np.where(scene.whole >= 0, p["seen.part"], 1))
         return Match(score * part * np.where(scene.helper, p["seen.backdrop"], 1), fit, unmet)
 
-    def _by_looks(self, phrase: Phrase) -> Match | None:
+    def _by_looks(self, phrase: Phrase, named: Match) -> Match | None:
         stage, looks, rows = self.stage, self.context.looks, self.stage.unnamed
         if looks is None or not len(rows):
             return None
@@ -89,7 +94,8 @@ class Heads:
             chances = looks.score(" ".join(phrase.noun[start:]), self.scene, rows)
             if chances is not None:
                 score = np.zeros(len(self.scene))
-                score[rows] = chances
+                odds = np.where(named.fit[rows] == HINTED, HINT_ODDS, 1)
+                score[rows] = chances * odds / (chances * (odds - 1) + 1)
                 return Match(score, np.interp(score, _CHANCES, _FITS), phrase.noun[:start])
         return None
 
@@ -108,9 +114,10 @@ class Heads:
                 return Match(score, score), False
         if phrase.noun:
             match = self._named(phrase)
-            answered = (match.fit * (match.score > 0)).max(initial=0) >= ANSWERED
-            seen = None if answered or phrase.numbers else self._by_looks(phrase)
-            if seen is not None and seen.fit.max() >= match.fit.max():
+            best = (match.fit * (match.score > 0)).max(initial=0)
+            answered = best >= ANSWERED and best != HINTED  # a material's name can mislead
+            seen = None if answered or phrase.numbers else self._by_looks(phrase, match)
+            if seen is not None and (best == HINTED or seen.fit.max() >= best):
                 match, by_looks = seen, True
         elif target and context.among:
             match = Match(np.ones(len(scene)), np.ones(len(scene)))

@@ -14,7 +14,8 @@ from ..arrays import Bools, Floats, Ints
 from ..scene.names import Names, name_numbers
 
 Words = tuple[str, ...]
-_FIT = {"own": 1.0, "kind": 1.0, "same": 1.0, "loose": 0.7, "aside": 0.3, "hint": 0.55}
+HINTED = 0.55  # the fit of a word in the name of a mesh, material or collection
+_FIT = {"own": 1.0, "kind": 1.0, "same": 1.0, "loose": 0.7, "aside": 0.3, "hint": HINTED}
 _UNMET_FIT, _UNKNOWN_HEAD = 0.75, 0.1
 _BOXES = ("cube", "plane")  # so many things are shaped like these that a name says more
 MOST_REMEMBERED = 2_000_000  # rows, over all the nouns whose matches are kept
@@ -133,6 +134,8 @@ class Naming:
         found = np.zeros(self.count, bool)
         for words, rows in self.names.groups.items():
             found[rows] = self._head(words) is not None
+        for row in self.names.groups.get(("box",), ()):  # 3ds Max's default, as "Box001"
+            found[row] = not self.source.names[row][3:].isdigit()
         return found
 
     @cached_property
@@ -185,7 +188,7 @@ class Naming:
                 exact = kinship != "loose" and word not in _BOXES
                 share = 1 - 0.8 * self.telling[rows] if word in _BOXES else 1.0
                 offer(rows, "own" if exact else kinship, share)
-        if fit.max(initial=0) < _FIT["hint"]:
+        if fit.max(initial=0) < HINTED:
             for words, _ in self.hints.find(noun):
                 rows = self.hints.groups[words]
                 offer(rows[~self.telling[rows]], "hint")

@@ -37,6 +37,7 @@ class Context:
     among: tuple[int, ...] = ()  # when answering a question, the only possible targets
     exclude: tuple[int, ...] = ()  # never the target, such as the thing that is being put
     like: str = ""  # an earlier description in the command, whose noun "the white one" leans to
+    spoken: bool = False  # a recogniser wrote the words, so none is a slip of the fingers
     hidden: bool = False  # the target is a hidden thing, as after "unhide"
     gone: Floats | None = None  # the centre of the last thing, when it has since been removed
     looks: Looks | None = None

@@ -118,7 +118,7 @@ class Resolver:
             return Resolution("none", reason=f"That is over {MAX_WORDS} words long.")
         if not len(scene):
             return Resolution("none", reason="The scene is empty.")
-        parse = self.parse(description, scene)
+        parse = self.parse(description, scene, description if context.spoken else ())
         if (looks := context.looks) is not None and parse.slips:
             seen = [w for w in parse.slips if looks.score(w, scene, np.zeros(0, int)) is not None]
             parse = self.parse(description, scene, seen) if seen else parse

@@ -87,7 +87,7 @@ class Stage:
     @cached_property
     def unnamed(self) -> Ints:
         """The things whose names say nothing of what they are."""
-        return np.flatnonzero(self.things & ~self.naming.telling & ~self.backdrop)
+        return np.flatnonzero(self.things & ~self.naming.telling)
 
     @cached_property
     def cast(self) -> Ints:

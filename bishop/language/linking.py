@@ -25,7 +25,7 @@ _PHRASES = frozenset(["NP", "MOD", "LINK", "AND", "EXCEPT", "CUE", "FRAME", "NOT
 _MEANINGFUL = (
     "NOUN", "COLOUR", "NOT", "EXCEPT", "DIR", "REL", "ORD", "EXTREME", "ADJ", "NUM", "GROUP",
     "NEAREST", "FARTHEST", "COMPARATIVE", "MOD", "OTHER", "SHADE", "NUMERAL", "CORNER", "OR",
-    "'number'",
+    "HAVE", "'number'",
 )  # fmt: skip
 _OPENERS = ("DET", "REL", "LOC", "OF", "AND", "EXCEPT", "NOT", "LINK", "HAVE", "POSS", "FROM")
 _STRENGTH = {"": 0, "comma": 1, "and": 2, "that": 3, "is": 3, "stop": 4, "it": 5}
@@ -133,7 +133,9 @@ class Linker:
     def _closed(state: State) -> State:
         """Charge a finished reading for what it still waits for."""
         stranded = state.pending and any(step.kind == "mention" for step in state.steps)
-        cost = _LOSE * bool(state.flag) + _HALF * (stranded + _waiting(state.frontier))
+        cost = _LOSE * (bool(state.flag) or state.link == "it") + _HALF * (
+            stranded + _waiting(state.frontier)
+        )
         return state._replace(total=state.total + cost, cost=state.cost + cost)
 
     def _advance(self, state: State, edge: Edge) -> Iterator[State]:
