@@ -19,14 +19,14 @@ ADDONS = {
 }
 ENABLE = """
 import importlib, time
-start = time.perf_counter()
+start = time.thread_time()
 importlib.import_module({module!r}).register()
-print("took", time.perf_counter() - start)
+print("took", time.thread_time() - start)
 """
 
 
 def enabling_ms(profile: Profile, module: str) -> float:
-    """Return the time to import and register an add-on, in a Blender that has just started."""
+    """Return the CPU time to import and register an add-on, in a Blender that has just started."""
     code = f"import bpy; bpy.context.preferences.addons.new().module = {module!r}\n"
     said = profile.blender(
         "-b", "--factory-startup", "--python-expr", code + ENABLE.format(module=module)
@@ -56,7 +56,9 @@ def main() -> None:
     median = {name: statistics.median(run[name] for run in runs) for name in runs[0]}
     for name in ADDONS:
         ratio = median["Bishop"] / median[name]
-        print(f"Import and register {name}: {median[name]:.1f} ms (Bishop takes {ratio:.2f} of it)")
+        print(
+            f"Import and register {name}: {median[name]:.1f} ms of CPU (Bishop: {ratio:.2f} of it)"
+        )
     added = statistics.median(run["with"] - run["without"] for run in runs)
     print(
         f"`blender -b` from start to end: {median['without']:.0f} ms without Bishop, "

@@ -49,12 +49,16 @@ def open_question() -> str:
 
 
 def _names(ids: Sequence[int]) -> list[str]:
-    scene = session.last_scene() if ids else None
-    return [scene.name(row) for row in scene.rows(ids)] if scene else []
+    """Return each thing's name, or "" for one that was not there when the user spoke."""
+    scene = session.last_scene()
+    if scene is None or not ids:
+        return [""] * len(ids)
+    names = {int(scene.ids[row]): scene.name(row) for row in scene.rows(ids)}
+    return [names.get(thing, "") for thing in ids]
 
 
 def _listed(ids: Sequence[int]) -> str:
-    names = _names(ids[:MOST_NAMED])
+    names = [name for name in _names(ids[:MOST_NAMED]) if name]
     return listed(names, len(ids)) if names else ""
 
 

@@ -58,9 +58,10 @@ class BISHOP_PT_main(_Sidebar, bpy.types.Panel):
         paragraph(box, question, icon="QUESTION", indent=0.5)
         column = box.column(align=True)
         for number, name in enumerate(choices, 1):
-            split = column.split(factor=0.18, align=True)
-            _answer(split, str(number), str(number))
-            _answer(split, str(number), name)
+            if name:  # else it has been deleted since, and the others keep their numbers
+                split = column.split(factor=0.18, align=True)
+                _answer(split, str(number), str(number))
+                _answer(split, str(number), name)
         row = box.row(align=True)
         if not choices:
             _answer(row, "yes", "Yes", "CHECKMARK")

@@ -1,5 +1,7 @@
 """Pieces of layout that the sidebar and the preferences share."""
 
+from functools import lru_cache
+
 import blf
 import bpy
 
@@ -7,6 +9,12 @@ from .. import listening
 from .wording import state_text, wrap
 
 _TAIL = 34  # characters that fit across a sidebar
+
+
+@lru_cache(256)  # the sidebar is drawn on every frame of playback
+def _wrapped(text: str, width: float, font: float, most: int) -> list[str]:
+    blf.size(0, font)
+    return wrap(text, width, lambda words: blf.dimensions(0, words)[0], most)
 
 
 def paragraph(
@@ -24,11 +32,11 @@ def paragraph(
     to_view = context.region.view2d.region_to_view  # the sidebar can be zoomed
     width = to_view(context.region.width, 0)[0] - to_view(0, 0)[0]
     margin = 2.8 + indent + (icon != "NONE") * 1.1
-    blf.size(0, context.preferences.ui_styles[0].widget.points * scale)
+    font = context.preferences.ui_styles[0].widget.points * scale
     column = layout.column(align=True)
     column.scale_y = 0.8
     column.active = not dim
-    for line in wrap(text, width - margin * 20 * scale, lambda t: blf.dimensions(0, t)[0], most):
+    for line in _wrapped(text, width - margin * 20 * scale, font, most):
         column.label(text=line, icon=icon, translate=False)
         icon = icon if icon == "NONE" else "BLANK1"
 

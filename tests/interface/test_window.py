@@ -1,10 +1,14 @@
 """The installed zip in a real Blender window, with a virtual microphone and real key presses."""
 
 import time
+import zipfile
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 import pytest
 from bishop_voice.cli.demo import RECORDING
+from bishop_voice.speech.models import VOSK_NAME
 from bishop_voice.tests.support.voices import joined, speak, write_wav
 from bishop_voice.tests.support.window import Window
 
@@ -184,6 +188,26 @@ def test_the_preferences_draw_and_test_the_microphone(cones):
         cones.wait("'green' in addon('blender_addon.listening').status.words")
         cones.wait_for_state("off")
     assert cones.run(SELECTED) == []
+
+
+def test_the_button_downloads_a_vosk_model_only_when_allowed(cones, tmp_path):
+    with zipfile.ZipFile(tmp_path / "model.zip", "w") as archive:
+        archive.writestr(f"{VOSK_NAME}/conf/model.conf", "")
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        server.timeout = 60
+        assert not cones.run("bpy.ops.bishop.download_vosk.poll()")
+        cones.run(f"""
+            import dataclasses
+            models, url = addon("speech.models"), "http://127.0.0.1:{server.server_port}/model.zip"
+            models.VOSK_ENGLISH = dataclasses.replace(models.VOSK_ENGLISH, url=url)
+            bpy.context.preferences.system.use_online_access = True
+            bpy.ops.bishop.download_vosk()
+            bpy.context.preferences.system.use_online_access = False
+        """)
+        server.handle_request()
+    folder = cones.wait("addon('blender_addon.ui.preferences').preferences().model")
+    assert (Path(folder) / "conf" / "model.conf").exists()
 
 
 def test_disabling_twenty_times_while_listening_leaves_nothing(cones):

@@ -10,10 +10,11 @@ import tomllib
 import zipfile
 
 import pytest
+from bishop_voice.cli.install import target_of
 from bishop_voice.cli.main import main
 from bishop_voice.cli.release.archive import PACKAGES, ROOT
 from bishop_voice.cli.release.wheels import PLATFORMS, PYTHONS, Target
-from bishop_voice.tests.support.window import Profile
+from bishop_voice.tests.support.window import Profile, blender_program
 
 pytestmark = pytest.mark.release
 UV = shutil.which("uv", path=f"{ROOT / '.tools/bin'}{os.pathsep}{os.environ['PATH']}")
@@ -98,6 +99,15 @@ def test_blender_picks_its_zip_from_the_repository(built, tmp_path):
         bpy.ops.bishop.hear(filepath={str(ROOT / "cli" / "demo.wav")!r})
         assert demo.selected_names() == ["Cone.004"], demo.selected_names()
     """)
+
+
+def test_lessons_survive_an_upgrade(built, tmp_path):
+    profile, archive = Profile(tmp_path), zip_for(built, target_of(blender_program()))
+    del profile.environment["BISHOP_HOME"]
+    say = "import bpy; assert bpy.ops.bishop.say(text={!r}) == {{'FINISHED'}}"
+    profile.install(archive).script(say.format("learn that the light is blick the cube"))
+    assert list(tmp_path.glob("extensions/.user/user_default/bishop_voice/**/*.json"))
+    profile.install(archive).script(say.format("select the light blick the cube"))
 
 
 @pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="needs Python 3.11")

@@ -27,6 +27,8 @@ preferences.view.show_splash = False
 preferences.view.smooth_view = 0
 preferences.system.viewport_aa = "OFF"
 preferences.system.audio_device = "None"
+for repository in preferences.extensions.repos:
+    repository.enabled = not repository.use_remote_url
 bpy.ops.wm.save_userpref()
 """
 

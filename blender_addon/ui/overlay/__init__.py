@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .marks import Mark
 
 FOLLOW_SECONDS = 0.1  # how often marks catch up with things that are being moved
+LEVEL_STEP = 0.08  # a smaller change is a fan's flutter, and not worth drawing the sidebar for
 
 
 @dataclass
@@ -30,7 +31,8 @@ class Display:
     wanted: Wanted = field(default_factory=Wanted)
     marks: "tuple[Mark, ...]" = ()
     moved: bool = False  # the scene has changed since the marks were placed
-    panel: tuple[object, ...] = ()  # what the panels last showed of the microphone
+    told: tuple[object, ...] = ()  # the microphone's status when last acted on, its level aside
+    level: float = 0.0
 
 
 display = Display()
@@ -39,7 +41,7 @@ _MOVES = (bpy.app.handlers.depsgraph_update_post, bpy.app.handlers.frame_change_
 
 
 def _wanted(now: float) -> Wanted:
-    highlight = tuple(listening.status.highlight)
+    highlight = listening.status.highlight
     return wanted_marks(account.last(), account.numbered(), highlight, now)
 
 
@@ -67,11 +69,15 @@ def _redraw(*kinds: str) -> None:
         for area in window.screen.areas:
             if area.type == "VIEW_3D":
                 for region in area.regions:
-                    # A hidden sidebar is one pixel wide.
-                    if region.type in kinds and region.width > 1:
+                    if region.type in kinds and _shows_bishop(region):
                         region.tag_redraw()
             elif area.type == "PREFERENCES":
                 area.tag_redraw()
+
+
+def _shows_bishop(region: bpy.types.Region) -> bool:
+    open_ = region.width > 1  # a hidden region is one pixel wide
+    return open_ and (region.type != "UI" or region.active_panel_category == "Bishop")
 
 
 def _on_outcome(_: object) -> None:
@@ -82,13 +88,20 @@ def _on_outcome(_: object) -> None:
 
 def _on_status() -> None:
     status = listening.status
-    told = (status.state, status.message, status.words, tuple(status.highlight), status.testing)
-    panel = (told, round(status.level * 20), status.progress)
-    if panel != display.panel:
-        if display.panel[:1] != (told,):
-            later(_refresh)
-        display.panel = panel
-        _redraw("UI")
+    told = (
+        status.state,
+        status.message,
+        status.words,
+        status.highlight,
+        status.testing,
+        status.progress,
+    )
+    if told != display.told:
+        later(_refresh)
+    elif abs(status.level - display.level) < LEVEL_STEP:
+        return
+    display.told, display.level = told, status.level
+    _redraw("UI")
 
 
 @bpy.app.handlers.persistent
