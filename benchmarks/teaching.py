@@ -45,13 +45,16 @@ def teaching(word: str, stored: int) -> str:
         studio.build()
         bpy.ops.bishop.say(text="select the mug")
         things = itertools.cycle(("mug", "vase", "laptop", "lamp", "sofa"))
+        used = time.process_time()
         first, *taken = milliseconds(
             lambda: bpy.ops.bishop.say(text=f"learn that the {next(things)} is {word} the table"),
             16,
         )
+        cpu = 1000 * (time.process_time() - used) / 16
         assert len(earlier.examples(word)) == stored + 16
         bishop_voice.unregister()
-    return f"{word:8}{stored:8}{statistics.median(taken):10.1f}{max(taken):10.1f}{first:10.1f}"
+    figures = statistics.median(taken), max(taken), first, cpu
+    return f"{word:8}{stored:8}" + "".join(f"{figure:10.1f}" for figure in figures)
 
 
 def scoring(count: int) -> str:
@@ -71,7 +74,7 @@ def scoring(count: int) -> str:
 
 def main() -> None:
     """Print both tables, in milliseconds."""
-    print(f"{'word':8}{'stored':>8}{'median':>10}{'worst':>10}{'first':>10}")
+    print(f"{'word':8}{'stored':>8}{'median':>10}{'worst':>10}{'first':>10}{'mean CPU':>10}")
     for word, stored in (
         ("blick", 6),
         ("blick", 40),

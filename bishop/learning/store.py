@@ -208,7 +208,7 @@ class LessonFile:
         except OSError as error:
             raise OSError(f"Could not make {self.folder}: {error.strerror}.") from None
         try:
-            with closing(sqlite3.connect(self.folder / ".lock", _PATIENCE)) as lock:
+            with closing(sqlite3.connect(self.folder / ".lock", timeout=_PATIENCE)) as lock:
                 lock.execute("PRAGMA journal_mode = OFF")
                 lock.execute("BEGIN EXCLUSIVE")
                 yield
