@@ -10,6 +10,7 @@ in the same steps, as the yardstick of how far the others have been bent.
 """
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -25,6 +26,7 @@ from .spelling import BARRED, ENDS, GOES_ON, MARK, Spelling
 LETTERS_A_SECOND = 12  # in slow speech
 TOKENS_A_SECOND = 7  # at most; a reading with more is looping
 _STOPS = (".", "?", "!")
+SLACK = 4  # letters by which two spellings of the same sound may differ
 SILENCE = 0.45  # seconds of a sound that come before and after its words
 
 
@@ -42,6 +44,7 @@ class Tuning:
     surplus: float = -0.1  # and for each after that
     habit: float = 0.45
     rarest: float = -12.0  # no token counts as rarer by habit than this
+    skip: float = 0.5  # the cost of each letter fewer than the unbiased reading has
     mark: float = (
         1.0  # the cost of punctuation, with which a reading could put off paying for words
     )
@@ -189,20 +192,29 @@ class Search:
             if not beam:
                 break
         ended = {(reading.words, ""): reading for reading in forced} | ended
-        ranked = sorted(ended.values(), key=lambda r: -r.score)
-        best_sound = max((r.sound for r in ranked), default=0.0)
-        return [
+        return self._hypotheses(list(ended.values()), answers)
+
+    def _hypotheses(self, readings: list[Reading], answers: Sequence[str]) -> list[Hypothesis]:
+        """Rank whole readings. The decoder skips words cheaply, so a short one is marked down."""
+        if not readings:
+            return []
+        unbiased = max(readings, key=lambda reading: reading.sound)
+        enough = min(sum(map(len, unbiased.words)), 1.5 * self._letters) - SLACK
+        skips = [self._tuning.skip * max(0, enough - sum(map(len, r.words))) for r in readings]
+        best = max(r.score - skip for r, skip in zip(readings, skips, strict=True))
+        found = [
             Hypothesis(
-                r.text.strip(),
-                float(r.score - ranked[0].score),
-                float(best_sound - r.sound),
+                re.sub(r"\bi\b", "I", r.text.strip().capitalize()),
+                float(r.score - skip - best),
+                float(unbiased.sound - r.sound + skip),
                 sum(not self._prior.knows(word) for word in r.words),
             )
-            for r in ranked
-            if r.score > ranked[0].score - tuning.margin
-            or r.sound == best_sound
+            for r, skip in zip(readings, skips, strict=True)
+            if r.score - skip > best - self._tuning.margin
+            or r is unbiased
             or " ".join(r.words) in answers
         ]
+        return sorted(found, key=lambda hypothesis: -hypothesis.score)
 
 
 def _merge(readings: dict[object, Reading], new: Reading) -> None:

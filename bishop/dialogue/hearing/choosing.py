@@ -45,7 +45,7 @@ class Wording(NamedTuple):
 def outcome_sense(outcome: Outcome) -> float:
     """Return how much sense an outcome makes, from 0 to 1."""
     if not outcome.complete:
-        return 0.45
+        return 0.45 if len(outcome.heard.split()) > 1 else 0.1
     if outcome.kind == "command":
         return 0.5 + 0.5 * outcome.fit
     return {"question": 0.3 + 0.3 * outcome.fit, "refusal": 0.15, "ignored": 0.0}[outcome.kind]

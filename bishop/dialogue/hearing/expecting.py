@@ -2,26 +2,28 @@
 
 import random
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ....lexicon.loader import Lexicon, load_lexicon, read
 from ....lexicon.nouns import plurals
 from ....lexicon.patterns import Choice, Pattern, Series, Slot, Word, parse_pattern
-from ...commands.sampling import command_words, sample_commands
+from ....lexicon.verbs import load_grammar
+from ...commands.sampling import command_words, sample_verb
 from ...grounding.resolver import Resolver
 from ...language.numbers import VALUES
+from ...language.tokens import tokenize
 from ...looks.vocabulary import findable
 from ...scene.names import Names, name_words
 from ...scene.snapshot import Scene
 
 Classes = tuple[tuple[str, ...], ...]
 
-COMMANDS = 4000  # how many are drawn from the verbs' patterns
+EACH_VERB, USUAL_VERB = 20, 120  # how many wordings are drawn from a verb's patterns
 MOST_NAMES = 1500  # the commonest in a scene are favoured; the rest are still heard, unaided
 _SAYABLE = re.compile(r"[a-z]+")
 
@@ -67,6 +69,24 @@ def _favouring(usual: list[str], others: Iterable[str]) -> list[str]:
     return usual * max(1, 9 * len(rest) // max(len(usual), 1)) + rest
 
 
+class _Ranked(random.Random):
+    """Favours the earlier of any choices, since patterns list their commonest wordings first."""
+
+    def choice(self, seq: Sequence[Any]) -> Any:  # pyright: ignore[reportIncompatibleMethodOverride]
+        return seq[min(len(seq) - 1, int((len(seq) + 1) ** self.random()) - 1)]
+
+
+def _commands(sampler: _Sampler, lexicon: Lexicon, usual: list[str]) -> Iterator[str]:
+    """Yield wordings of every verb: drawn from its patterns, and its examples."""
+    chance, nouns = _Ranked(0), lexicon.nouns.forms.keys() - command_words()
+    for verb in load_grammar().verbs.values():
+        for _ in range(USUAL_VERB if verb.name in usual else EACH_VERB):
+            yield sample_verb(verb, [sampler.draw("target"), sampler.draw("target")], chance)
+        for example in " / ".join(verb.examples).split(" / "):
+            words = tokenize(example)
+            yield from [" ".join("<name>" if word in nouns else word for word in words)] * 2
+
+
 def expected_language(home: Path | None = None) -> Expected:
     """Return what is likely to be said in any scene."""
     data, lexicon = read("speech"), load_lexicon(home)
@@ -79,11 +99,9 @@ def expected_language(home: Path | None = None) -> Expected:
     figures = [str(value) for value in (*VALUES.values(), 15, 25, 45, 100, 180)]
     rare = [*map(str, range(101)), *(f"{value:03}" for value in range(1, 21))]
     classes["<number>"] = _favouring([*VALUES, *figures], rare)
-    stand_in = {word: "<colour>" for word in classes["<colour>"] if word not in command_words()}
+    stand_in = {word: "<colour>" for word in data["classes"]["colour"]["usual"].split()}
     stand_in |= dict.fromkeys(classes["<number>"], "<number>") | {"one": "one"}
-    things = [*(sampler.draw("one") for _ in range(60)), *["it"] * 40, "them", "this", "these"]
-    things += [sampler.draw("description") for _ in range(15)]
-    for command in sample_commands(COMMANDS, things):
+    for command in _commands(sampler, lexicon, data["usual_verbs"].split()):
         sentences.append(" ".join(stand_in.get(word, word) for word in command.split()))
     return Expected(
         tuple(sentence.replace(" 's", "s") for sentence in sentences),

@@ -14,7 +14,8 @@ from .choosing import Guess, Wording, favouring, fuse, outcome_sense, rank
 # Seconds of quiet before acting. A selection is easily put right, so it barely waits.
 QUICK, BRIEF = 0.12, 0.3
 # Sound must fit a command nearly as well as it fits any other English: log odds, and for each word.
-STRAIN, STRAIN_A_WORD = 5.0, 1.0
+STRAIN, STRAIN_A_WORD = 3.0, 1.5
+EDIT_STRAIN = 8.0  # above this, an edit is asked about
 DOUBT = 0.7  # log odds within which a rival hearing of an edit makes Bishop ask
 UNFINISHED = 3.0  # and within which one that stops short makes it wait
 # Log odds added to a plain answer to the open question: about a selection, and about an edit.
@@ -153,16 +154,19 @@ class Listener:
                 )
             if rest == "":
                 return Outcome("ignored", guess.text, "Go on: say a command.", complete=False)
-            if manner.open_mic and guess.strain > STRAIN + STRAIN_A_WORD * len(guess.text.split()):
+            if guess.strain == math.inf:
                 return Outcome("ignored", guess.text, "That did not sound like a command.")
             outcome = self.host.interpret(rest or guess.text, manner.open_mic, revising)
             return replace(outcome, heard=guess.text)
 
-        wordings = fuse(earlier, guesses) if earlier else _awaiting(guesses, conversation)
+        said = min(fuse(earlier[:1], guesses) or guesses, key=lambda guess: guess.strain).text
+        guesses = guesses if earlier else _awaiting(guesses, conversation)
+        guesses = [_unless_strained(guess) for guess in guesses] if manner.open_mic else guesses
+        wordings = fuse(earlier, guesses) if earlier else guesses
         ranked = rank(wordings, understand, outcome_sense, lambda o: UNFINISHED * o.edits)
         _, believed, outcome = ranked[0]
         if _is_talk(outcome):  # the history should show what was really said
-            outcome = replace(outcome, heard=min(wordings, key=lambda guess: guess.strain).text)
+            outcome = replace(outcome, heard=said)
         elif outcome.kind == "command" and outcome.edits and outcome.targets:
             believed, outcome = _cautious(ranked, conversation)
         kept = (believed, *(g for g in wordings[:3] if g is not believed and g.score > -4))
@@ -250,18 +254,25 @@ def warm_up(host: Host) -> None:
 _CONTROLS = ("cancel", "sleep", "undo", "no")
 
 
+def _unless_strained(guess: Guess) -> Guess:
+    """Rule out a guess that the sound fits much worse than it fits some other English."""
+    limit = STRAIN + STRAIN_A_WORD * len(guess.text.split())
+    return guess if guess.strain <= limit else Wording(guess.text, guess.score, math.inf)
+
+
 def _cautious(
     ranked: Sequence[tuple[float, Guess, Outcome]], conversation: Conversation
 ) -> tuple[Guess, Outcome]:
     """Hold back an edit that could also be heard as half a sentence, or as another edit."""
     (best, believed, outcome), *rivals = ranked
+    is_doubtful = believed.strain > EDIT_STRAIN
     for merit, guess, rival in rivals:
         if not rival.complete and merit > best - UNFINISHED and guess.strain < believed.strain + 1:
             return guess, rival  # "behind the", where "behind it" would make more sense
         if rival.kind == "command" and merit > best - DOUBT and _aims(rival) != _aims(outcome):
-            asked = f"Did you say '{believed.text.rstrip('.,?!')}'?"
-            return believed, conversation.confirming(outcome, 0, asked)
-    return believed, outcome
+            is_doubtful = True
+    asked = f"Did you say '{believed.text.rstrip('.,?!')}'?"
+    return believed, conversation.confirming(outcome, 0, asked) if is_doubtful else outcome
 
 
 def _awaiting(guesses: Sequence[Guess], conversation: Conversation) -> Sequence[Guess]:
