@@ -108,6 +108,14 @@ def _travelled(outcome: Outcome, last: Effect | None) -> Effect:
     return Effect(outcome, message, steps=sign * done)
 
 
+def reinstate(effect: Effect) -> Effect | None:
+    """Do again a command that was reverted for the sake of one that fell through."""
+    try:
+        return perform(effect.outcome)
+    except Stopped:
+        return None
+
+
 def _bound(step: Step, made: tuple[int, ...], scene: Scene) -> Step:
     """Return a step with what was just made in place of `MADE`, if all its things still exist."""
 
@@ -157,6 +165,7 @@ def perform(outcome: Outcome, scene: Scene | None = None, last: Effect | None = 
             effect = replace(effect, made=made)
         elif step.targets not in ((), (MADE,)):
             effect = replace(effect, made=None)
+    pushes = pushes and bpy.ops.ed.undo_push.poll()  # not once another file has been loaded
     if pushes:
         bpy.context.view_layer.update()
         push(f"Bishop: {outcome.message}")

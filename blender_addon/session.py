@@ -209,8 +209,11 @@ def _finish(outcome: Outcome, scene: Scene | None, note: str = "") -> Outcome:
         outcome = conversation().refused(outcome, f"{reason} Say it again afterwards.")
         outcome = replace(outcome, revises=False, state=None)
     elif outcome.kind != "ignored" or outcome.revises:
+        memory = _memory
         with _at_work():
             outcome, made = _apply(outcome, scene)
+        if memory is not _memory:  # the command loaded a file, which has reset the conversation
+            return _announce(outcome)
         if outcome.unseen:
             return _after_looking(outcome)
         _memory.scene = _memory.looked_at
@@ -224,12 +227,12 @@ def _apply(outcome: Outcome, scene: Scene | None) -> tuple[Outcome, tuple[int, .
     """Revert what an outcome supersedes, and perform its plan."""
     from ..bishop.looks.errors import Unseen
     from .actions.registry import Confirm
-    from .performing import Stopped, perform, push, revert, travel
+    from .performing import Stopped, perform, push, reinstate, revert, travel
 
     memory = _memory
     if outcome.revises and (first := memory.utterance):
         revert(first)
-        memory.command = perform(first.displaced.outcome) if first.displaced else memory.earlier
+        memory.command = reinstate(first.displaced) if first.displaced else memory.earlier
     memory.earlier, memory.utterance = memory.command, None
     if not outcome.plan:
         return outcome, None
@@ -248,7 +251,7 @@ def _apply(outcome: Outcome, scene: Scene | None) -> tuple[Outcome, tuple[int, .
         effect = perform(outcome) if displaced else perform(outcome, scene, memory.command)
     except Stopped as stop:
         if displaced and stop.index:
-            memory.command = perform(displaced.outcome)
+            memory.command = reinstate(displaced)
         elif displaced:
             travel(displaced.steps)
         if isinstance(stop.cause, Unseen):

@@ -11,7 +11,7 @@ from ..grounding.resolution import Context
 from ..language.numbers import VALUES
 from .matcher import Binding, Parse
 from .referents import Finder, Referent, Setting, leans, like, names, nothing, selection
-from .words import Words, as_typed, remark_in, word_class
+from .words import Words, as_typed, is_indefinite, remark_in, word_class
 
 MOST_PARSES = 12  # that are grounded for one clause
 # A parse's score is its things' fit, times these.
@@ -94,6 +94,8 @@ def ground(
     verb, spans, things = parse.verb, parse.spans("thing"), dict(known or {})
     if "targets" in things:
         pass
+    elif parse.follow_up and verb.name == "select_also" and is_indefinite(spans["targets"]):
+        things["targets"] = nothing("Say which one to add to the selection.", fit=0)
     elif words := spans.get("targets"):
         context = Context(hidden=verb.hidden, like=like(setting.it, words))
         among = selection(setting.scene) if verb.selected_first else ()
@@ -182,12 +184,17 @@ def choose(parses: Sequence[Parse], finder: Finder, setting: Setting) -> Clause 
                 best = clause
     if best is None or not best.verb.edits or not best.sound:
         return best
-    # "Get the cup on the tray" asks for no edit where a cup is on the tray already.
-    for parse in usable if len(best.parse.spans("thing")) > 1 else ():
-        if parse.verb.name == "select" and not _has_motion(best):
-            if (harmless := ground(parse, finder, setting)).sound and harmless.fit > HOLDS:
-                return harmless
-    return _with_rivals(best, tried)
+    return _as_it_stands(best, usable, finder, setting) or _with_rivals(best, tried)
+
+
+def _as_it_stands(
+    edit: Clause, parses: Sequence[Parse], finder: Finder, setting: Setting
+) -> Clause | None:
+    """Return the selection that "get the cup on the tray" is, where a cup is on the tray."""
+    if len(edit.parse.spans("thing")) < 2 or _has_motion(edit):
+        return None
+    found = (ground(parse, finder, setting) for parse in parses if parse.verb.name == "select")
+    return next((clause for clause in found if clause.sound and clause.fit > HOLDS), None)
 
 
 def _has_motion(clause: Clause) -> bool:

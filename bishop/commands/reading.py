@@ -1,24 +1,24 @@
 """Reads a whole utterance as a chain of clauses, with its repairs made."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import islice
 
 import numpy as np
 
-from ...lexicon.verbs import OPEN_TYPES
 from ..dialogue.outcome import MADE
 from ..grounding.resolution import Context
 from ..grounding.resolver import Resolver
 from ..scene.names import name_words
 from .clauses import MOST_PARSES, Clause, choose, ground, selecting
-from .matcher import Matcher, TooInvolved, edit_words, leading_words
-from .referents import Finder, Referent, Setting, like
+from .joints import Joint, begins_with_verb, gapped, has_object, is_over, joints
+from .matcher import Matcher, TooInvolved, edit_words
+from .referents import Finder, Referent, Setting
 from .repairs import Break, amendments, last_break, swap_values, word_swaps
 from .rewording import rewordings, topics
-from .words import Words, mark_after, remark_in, word_class
+from .words import Words, remark_in, word_class
 
 MOST_CLAUSES = 8
 LONG_DESCRIPTION = 12  # words
@@ -26,7 +26,6 @@ MOST_REWORDINGS = 24
 MOST_WORK = 2500  # words matched for one utterance, which bounds its time
 
 Chain = tuple[Clause, ...]  # empty where the words are no command
-Cut = tuple[int, int, bool]  # where a clause ends, where the next starts, and if that was marked
 
 
 class Retracted(Exception):
@@ -39,19 +38,6 @@ class Retracted(Exception):
 def is_sound(chain: Chain) -> bool:
     """Tell whether there is a command, and all its words are accounted for."""
     return bool(chain) and all(clause.sound for clause in chain)
-
-
-def begins_with_verb(words: Words) -> bool:
-    """Tell whether the first word can begin a command."""
-    return bool(words) and words[0] in leading_words() and words[0] not in word_class("determiners")
-
-
-def has_object(words: Words) -> bool:
-    """Tell whether words go on as they do after a verb: "juggle the cube"."""
-    determiners = word_class("determiners")
-    if len(words) < 2 or words[0] in determiners:
-        return False
-    return words[1] in ("it", "them") or (words[1] in determiners and words[1] != "that")
 
 
 def fit_of(chain: Chain) -> float:
@@ -164,11 +150,15 @@ class Reading:
             if not anew:
                 raise Retracted(True)
             return anew
-        if anew and not anew[0].parse.follow_up and (is_sound(anew) or self._leads(broken.tail)):
+        if (
+            anew
+            and not anew[0].parse.follow_up
+            and (is_sound(anew) or begins_with_verb(self.text(broken.tail).core))
+        ):
             return kept + anew
         if last and (chain := self.amended(last, broken.tail, before, within=True)):
             return kept + chain
-        return self._chain(words, setting)
+        return _doubted(self._chain(words, setting), earlier, words[len(broken.head) :])
 
     def _swapped(self, broken: Break, earlier: Chain, before: Setting, setting: Setting) -> Chain:
         """Read the head with the tail's values in place of its own."""
@@ -179,10 +169,6 @@ class Reading:
             return earlier[:-1] + _in_tone(chain, last) if chain else ()
         words = swap_values(broken.head, tail, None)
         return self._chain(words, setting) if words else ()
-
-    def _leads(self, words: Words, with_object: bool = False) -> bool:
-        core = self.text(words).core
-        return begins_with_verb(core) and (not with_object or has_object(core))
 
     def amended(self, clause: Clause, tail: Words, setting: Setting, within: bool = False) -> Chain:
         """Return a clause with the value or the thing that the tail gives in place of its own."""
@@ -220,81 +206,45 @@ class Reading:
         options: list[tuple[float, Clause]] = []
         for slot, old in clause.things.items():
             hidden = clause.verb.hidden and slot == "targets"
-            context = Context(exclude=old.ids, hidden=hidden, like=like(old, words))
-            new = self.finder.find(words, setting, context)
+            new = self.finder.in_place_of(old, words, setting, hidden)
             if not new.skipped:
                 likeness = _likeness(old, new, setting) if len(clause.things) > 1 else 0.0
                 options.append((likeness, clause.with_thing(slot, new)))
         return (max(options, key=lambda option: option[0])[1],) if options else ()
 
-    def _cuts(self, words: Words) -> Iterator[Cut]:
-        """Yield each place where one clause might end and another begin."""
-        text = self.text(words)
-        for at in range(max(text.openings) + 1, text.closings[0]):
-            if joints := text.ends("connector", at):
-                yield at, max(joints), True
-            elif mark_after(words[at - 1]):
-                yield at, at, True
-            elif words[at] in leading_words() or text.ends("opener", at):
-                yield at, at, False
-
     def _chain(self, words: Words, setting: Setting, room: int = MOST_CLAUSES) -> Chain:
         """Read words as one clause or several, whichever accounts for them best."""
         best: Chain = ()
-        for cut, plain in self._tries(words) if room > 1 else [(None, False)]:
-            chain = self._split(words, cut, setting, room) if cut else self.clause(words, setting)
+        for joint in joints(words, self.text) if room > 1 else [None]:
+            chain = (
+                self._split(words, joint, setting, room) if joint else self.clause(words, setting)
+            )
             if is_sound(chain):
                 return chain
-            if _rank(chain, plain) > _rank(best, len(best) > 1):
+            if _rank(chain, bool(joint and joint.plain)) > _rank(best, len(best) > 1):
                 best = chain
         return best
 
-    def _tries(self, words: Words) -> Iterator[tuple[Cut | None, bool]]:
-        """Yield the plain joints, then None for the words as one clause, then the other joints."""
-        # A name or a description could swallow "and move it up", so such joints come first.
-        others: list[Cut] = []
-        for cut in self._cuts(words):
-            if self._is_plain(words, cut):
-                yield cut, True
-            else:
-                others.append(cut)
-        yield None, False
-        yield from ((cut, False) for cut in others[:MOST_CLAUSES])
-
-    def _is_plain(self, words: Words, cut: Cut) -> bool:
-        """Tell whether a verb follows a joint, or a clause that is over comes before it."""
-        end, start, marked = cut
-        if not (marked or has_object(words[start:]) or has_object(words[start + 1 :])):
-            return False
-        if not (parses := self.text(words[:end]).parses):
-            return False
-        head = parses[0]
-        is_open = any(b.type in OPEN_TYPES and b.end == len(head.words) for b in head.bindings)
-        is_over = start > end and not is_open and "thing" in {b.type for b in head.bindings}
-        return is_over or self._leads(words[start:], not marked)
-
-    def _split(self, words: Words, cut: Cut, setting: Setting, room: int) -> Chain:
-        end, start, marked = cut
-        if not marked and not self._leads(words[start:]):
+    def _split(self, words: Words, joint: Joint, setting: Setting, room: int) -> Chain:
+        first = self.clause(words[: joint.end], setting)
+        if not first or not (joint.marked or is_sound(first)):
             return ()
-        first = self.clause(words[:end], setting)
-        if not first or not (marked or is_sound(first)):
+        clause, rest, joined = first[0], words[joint.start :], words[joint.end : joint.start]
+        if "or" in joined and not clause.negated:
             return ()
-        clause, rest, joined = first[0], words[start:], words[end:start]
+        may_gap = joined or (joint.marked and is_over(clause.parse))
         following = after(clause, setting)
         best: Chain = ()
-        for option in (rest, *(_gapped(clause, rest) if marked else ())):
+        for option in (rest, *(gapped(clause.parse, rest) if may_gap else ())):
             chain = self._chain(option, following, room - 1)
-            if not marked and (not is_sound(chain) or chain[0].parse.follow_up):
+            if not joint.marked and (not is_sound(chain) or chain[0].parse.follow_up):
                 continue
             if _rank(chain, False) > _rank(best, False):
                 best = chain
             if is_sound(chain):
                 break
-        if "or" in joined and not clause.negated:
-            return ()
-        if best and clause.negated and joined[:1] in (("and",), ("or",)):
-            best = _in_tone(best, clause)
+        if best and "negated" in clause.parse.tone and joined[:1] in (("and",), ("or",)):
+            best = _in_tone(best, clause)  # "don't hide it and delete the lamp"
         return first + best if best else ()
 
     def continued(self, clauses: Sequence[Clause], index: int, setting: Setting) -> Chain:
@@ -310,16 +260,21 @@ class Reading:
         return tuple(chain)
 
 
-def _gapped(clause: Clause, rest: Words) -> Iterator[Words]:
-    """Yield a clause with the verb of the one before: "make it red and [make it] bigger"."""
-    parse = clause.parse
-    slots = [b.start for b in parse.bindings if b.type]
-    if slots and (verb := parse.words[: min(slots)]):
-        yield verb + rest
-        yield (*verb, "it", *rest)
+def _doubted(chain: Chain, earlier: Chain, repair: Words) -> Chain:
+    """Count a repair that changed nothing as words left unused: "delete it, no chance"."""
+    if not chain or not is_sound(earlier) or not (last := chain[-1]).verb.edits:
+        return chain
+    slots = list(last.things)
+    if slots and all(last.ids(slot) == earlier[-1].ids(slot) for slot in slots):
+        return (
+            *chain[:-1],
+            last.with_thing(slots[-1], replace(last.things[slots[-1]], skipped=repair)),
+        )
+    return chain
 
 
 def _rank(chain: Chain, plain: bool) -> float:
+    """Order failed readings, so that the refusal is about the likeliest one."""
     return fit_of(chain) ** (1 / len(chain)) * (4 if plain else 1) if chain else 0.0
 
 

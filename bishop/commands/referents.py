@@ -1,8 +1,8 @@
 """The things that a slot's words name: pronouns and numbers here, descriptions by the resolver."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from ..scene.snapshot import Scene
 from .matcher import Matcher
 from .words import Words, as_said, word_class
 
+KIN_FIT = 0.5  # how well a like thing must fit a correction, to be preferred to the rest
 POINTING = (("this",), ("that",), ("this", "one"), ("that", "one"))
 
 
@@ -150,7 +151,7 @@ class Finder:
                 return Referent("resolved", chosen, reading="the selection")
         if it is None:
             return nothing("Nothing is selected. Say which thing you mean.")
-        if setting.chained or it.status == "none":
+        if setting.chained or it.status != "resolved":
             return replace(it, fit=1.0, skipped=())
         if left := tuple(scene.ids[scene.rows(it.ids)].tolist()):
             return replace(it.settled(left), reading=names(scene, left))
@@ -199,41 +200,52 @@ class Finder:
             return self.implied(
                 setting if pointing or setting.chained else replace(setting, it=None)
             )
-        if setting.numbers and (numbers := spoken_numbers(words)):
-            return by_number(numbers, setting.numbers)
+        if numbers := spoken_numbers(words[words[0] == "another" :]):
+            if setting.numbers and words[0] != "another":
+                return by_number(numbers, setting.numbers)
+            if words[-1] not in scene.names.words and words != ("another", "one"):
+                return nothing("No numbers are showing. Say 'show numbers' first.", fit=0)
         return None
 
-    def runner_up(
-        self, old: Referent, tried: tuple[int, ...], setting: Setting, hidden: bool = False
-    ) -> Referent:
+    def runner_up(self, old: Referent, tried: tuple[int, ...], setting: Setting) -> Referent:
         """Return what else a description could have meant."""
         scene = setting.scene
-        others = tuple(i for i in scene.ids[scene.rows(old.candidates)].tolist() if i not in tried)
-        if not others and old.words:
-            found = self.describe(old.words, setting, Context(exclude=tried, hidden=hidden))
-            if found.status == "resolved" and not set(found.ids) & set(tried):
-                return replace(old.settled(found.ids), fit=found.fit)
-            others = tuple(
-                i for i in found.candidates if i not in tried and len(found.candidates) > 1
-            )
-        others = others or tuple(i for i in self._kin(old, setting) if i not in tried)
+        asked = scene.ids[scene.rows(old.candidates)].tolist()
+        pools = chain([asked], self.kin(old, setting))
+        others = next(filter(None, (tuple(i for i in p if i not in tried) for p in pools)), ())
         if len(others) == 1:
             return old.choosing(others)
+        if old.words and others and others[0] not in asked:
+            found = self.describe(old.words, setting, Context(among=others))
+            if found.status == "resolved" and set(tried).isdisjoint(found.ids):
+                return replace(old.settled(found.ids), fit=found.fit)
         if others:
             return Referent("ambiguous", words=old.words, candidates=others, options=old.options)
         return nothing("Nothing else fits that. Describe the one you mean.")
 
-    def _kin(self, old: Referent, setting: Setting) -> tuple[int, ...]:
-        """Return all the things that the noun of a description fits."""
-        scene, nouns = setting.scene, self._resolver.lexicon.nouns.forms
-        words = takewhile(lambda word: word not in word_class("after_head"), old.words)
-        if named := [word for word in words if word in nouns or word in scene.names.words]:
-            return self.describe(("all", "the", named[-1]), setting, Context()).ids
-        for row in scene.rows(old.ids[:1]):  # it was pointed at, or picked by number
+    def kin(self, old: Referent, setting: Setting) -> Iterator[tuple[int, ...]]:
+        """Yield ever wider sets of things like one: the green books, and then the books."""
+        scene, lexicon = setting.scene, self._resolver.lexicon
+        head = tuple(takewhile(lambda word: word not in word_class("after_head"), old.words))
+        nouns = [w for w in head if w in lexicon.nouns.forms or w in scene.names.words]
+        colours = [word for word in head[:-1] if word in lexicon.colours]
+        for words in dict.fromkeys(((*colours, *nouns[-1:]), (*nouns[-1:],))) if nouns else ():
+            yield self.describe(("all", "the", *words), setting, Context()).ids
+        for row in () if nouns else scene.rows(old.ids[:1]):  # pointed at, or picked by number
             rows = scene.names.by_name.get(name_words(scene.name(int(row))))
             if rows is not None:
-                return tuple(scene.ids[rows[~scene.hidden[rows]]].tolist())
-        return ()
+                yield tuple(scene.ids[rows[~scene.hidden[rows]]].tolist())
+
+    def in_place_of(self, old: Referent, words: Words, setting: Setting, hidden: bool) -> Referent:
+        """Return what a description means that corrects another: "no, the one on the right"."""
+        context = Context(exclude=old.ids, hidden=hidden, like=like(old, words))
+        for pool in self.kin(old, setting) if leans(words) or "other" in words else ():
+            if others := tuple(thing for thing in pool if thing not in old.ids):
+                plain = tuple(word for word in words if word != "other")
+                found = self.describe(plain, setting, replace(context, among=others))
+                if found.status != "none" and found.fit >= KIN_FIT and not found.skipped:
+                    return found
+        return self.find(words, setting, context)
 
     def describe(self, words: Words, setting: Setting, context: Context) -> Referent:
         """Return what the resolver makes of a description."""

@@ -23,14 +23,15 @@ def last_break(text: Matcher) -> Break | None:
     """Find the last run of words such as "no wait" or "never mind" inside a command."""
     words, found = text.words, None
     start = max(text.openings) + 1
-    while start < len(words):
+    while start < text.closings[0]:
         end, retracts = start, False
         while True:
             paused = end > start or bool(mark_after(words[end - 1]))
             stops = text.ends("retraction", end) + paused * text.ends("second_thought", end)
             # "Do not" and the like begin a clause of their own unless nothing more is said.
             stops = [stop for stop in stops if stop in text.closings or words[end] != "do"]
-            further = stops + text.ends("repair", end)
+            # The "I meant" of "not what I meant" repairs nothing.
+            further = stops + (words[end - 1] != "what") * text.ends("repair", end)
             if not further:
                 break
             end, retracts = max(further), retracts or max(further) in stops

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from ...lexicon.verbs import load_grammar
 from .matcher import Matcher, leading_words
-from .words import Words, word_class
+from .words import Words, mark_after, word_class
 
 _BEFORE_A_GERUND = ("mind", "about", "try", "by")
+_PRONOUNS = {"it", "them", "that", "those"}
 _CONTRASTED = ("colour", "direction", "length", "angle")
 
 
@@ -37,6 +38,19 @@ def _without_contrast(text: Matcher) -> Words:
     return text.words
 
 
+def _without_reason(text: Matcher) -> Words:
+    """Turn "hide the ceiling, it is in the way" into "hide the ceiling"."""
+    words = text.words
+    for at in range(max(text.openings) + 2, len(words) - 2):
+        if text.ends("purpose", at):
+            return words[:at]
+        if text.ends("reason", at) and word_class("stray_verbs").isdisjoint(words[at:]):
+            is_marked = words[at] not in ("it", "they") or mark_after(words[at - 1])
+            if is_marked or words[at - 1] not in word_class("never_first"):
+                return ("maybe", *words[:at])
+    return words
+
+
 def _as_orders(text: Matcher) -> Iterator[Words]:
     """Turn a wish, such as "could the sofa be red", into the orders that it may stand for."""
     for pattern, orders in load_grammar().wishes:
@@ -52,7 +66,7 @@ def _as_orders(text: Matcher) -> Iterator[Words]:
 def rewordings(text: Matcher) -> Iterator[Words]:
     """Yield other wordings with the same meaning."""
     plainer = text
-    for step in (_without_gerund, _without_contrast, _without_padding):
+    for step in (_without_gerund, _without_reason, _without_contrast, _without_padding):
         if (words := step(plainer)) != plainer.words:
             plainer = Matcher(words)
             yield words
@@ -65,10 +79,9 @@ def topics(text: Matcher) -> Iterator[tuple[Words, Words]]:
     starts = {end for start in text.openings for end in (start, *text.ends("topic", start))}
     for start in sorted(at for at in starts if text.word(at) in word_class("determiners")):
         for cut in range(start + 2, len(words) - 1):
-            if words[cut] in leading_words() and {"it", "them"} & set(words[cut + 1 : cut + 4]):
+            if words[cut] in leading_words() and _PRONOUNS & set(words[cut + 1 : cut + 4]):
                 remarks = (at for at in range(start + 2, cut) if words[at] in word_class("copulas"))
                 end = next(remarks, None) or Matcher(words[:cut]).closings[0]
                 first = max(Matcher(words[end:cut]).openings) == cut - end
                 if end > start and (first or not word_class("hedges") & set(words[end:cut])):
                     yield words[start:end], ("maybe", *words[cut:])
-                return

@@ -29,6 +29,11 @@ def has_determiner(words: Words) -> bool:
     return bool(words) and words[0] in word_class("determiners")
 
 
+def is_indefinite(words: Words) -> bool:
+    """Tell whether a description leaves open which thing it means: "a chair", "another one"."""
+    return bool(words) and words[0] in word_class("indefinite")
+
+
 def remark_in(words: Words) -> str:
     """Return the word, if any, that makes these a remark: the "looks" of "the chair looks fine"."""
     for at, word in enumerate(words):

@@ -46,7 +46,7 @@ def chosen(turn: Turn, question: Question, answer: Referent, starts: bool = True
             asked.choosing(answer.ids) if asked.status == "ambiguous" else asked.settled(answer.ids)
         )
         clause = clause.rivals.get(answer.ids[0]) or clause.with_thing(question.slot, thing)
-        setting = replace(turn.setting, numbers=turn.state.shown, asked=())
+        setting = replace(turn.setting, it=turn.state.it, numbers=turn.state.shown, asked=())
         chain = turn.reading.continued(_with(question, clause), question.index, setting)
         return decide(turn, chain, question.replaces, **fields)
     labels = [n for n, thing in enumerate(question.candidates, 1) if thing in answer.candidates]
@@ -136,3 +136,12 @@ def yes(turn: Turn) -> Outcome:
     if len(question.candidates) == 1:
         return chosen(turn, question, Referent("resolved", question.candidates))
     return turn.dismiss("Say a number, or describe the one you mean.")
+
+
+def restates(turn: Turn, chain: Chain) -> bool:
+    """Tell whether "yes, delete them" only agrees to the command that waits."""
+    pending = turn.state.question.pending if turn.state.question else None
+    if not pending or len(chain) > 1 or chain[0].negated or chain[0].verb.name != pending.verb:
+        return False
+    agrees = turn.words[0] in ("yes", "yeah", "yep")
+    return agrees and set(chain[0].ids("targets")) == set(pending.targets)

@@ -85,7 +85,8 @@ def _again(turn: Turn, clause: Clause) -> Outcome:
         else each
         for each in chain
     )
-    outcome = decide(turn, chain + onward * (times - 1), starts=True, fit=clause.fit)
+    instead = bool(clause.things and turn.state.last) and corrections.is_second_thought(turn)
+    outcome = decide(turn, chain + onward * (times - 1), instead, starts=True, fit=clause.fit)
     return _keeping_repeat(outcome, chain)
 
 

@@ -14,6 +14,8 @@ from .outcome import Outcome
 from .planning import decide
 from .turn import Turn
 
+_AMOUNTS = ("number", "count", "length", "angle", "percent", "factor")
+
 
 def _described(chain: Chain) -> tuple[int, Clause] | None:
     """Return the last clause that brought up a thing, rather than saying "it" again."""
@@ -45,7 +47,7 @@ def other_one(turn: Turn) -> Outcome:
     as_well = not is_second_thought(turn) and not word_class("as_well").isdisjoint(turn.words)
     for slot, old in clause.things.items():
         tried = (*state.tried, *old.ids)
-        new = turn.reading.finder.runner_up(old, tried, turn.setting, clause.verb.hidden)
+        new = turn.reading.finder.runner_up(old, tried, turn.setting)
         if new.status == "ambiguous" and not any(clause.verb.edits for clause in state.last):
             new = new.choosing(new.candidates[:1])
         if new.status == "none" and state.tried and len(old.ids) == 1:
@@ -62,12 +64,16 @@ def other_one(turn: Turn) -> Outcome:
 
 def is_second_thought(turn: Turn) -> bool:
     """Tell whether an utterance is worded as putting the last command right."""
-    is_marked = turn.text.tone & {"correcting", "amending"} or "instead" in turn.words
+    is_marked = turn.text.tone & {"correcting", "amending"} or {"instead", "meant"} & set(
+        turn.words
+    )
     return bool(is_marked) or turn.text.core[:2] in (("make", "that"), ("not", "the"))
 
 
 def _wanted(words: Words) -> Words:
-    """Return the second half of "not the cube, the sphere"."""
+    """Return the second half of "not the cube, the sphere", or of "wrong one, I meant …"."""
+    if "meant" in words:
+        return words[words.index("meant") + 1 :]
     if words[:1] == ("not",):
         return next((words[at:] for at in range(3, len(words)) if has_determiner(words[at:])), ())
     return words
@@ -76,6 +82,8 @@ def _wanted(words: Words) -> Words:
 def amendment(turn: Turn) -> Outcome | None:
     """Return the outcome of "no, the white one" or "no, to the left", if that is what was said."""
     last, words = turn.state.last, _wanted(turn.text.core)
+    if len(words) > 2 and words[0] in ("do", "use", "try") and has_determiner(words[1:]):
+        words = words[1:]
     if not last or not words or not turn.continues:
         return None
     found = _described(last)
@@ -97,8 +105,7 @@ def amendment(turn: Turn) -> Outcome | None:
 
 
 def _amounts(clause: Clause) -> list[Any]:
-    kinds = ("number", "count", "length", "angle", "percent", "factor")
-    return [b.value for b in clause.parse.bindings if b.type in kinds]
+    return [b.value for b in clause.parse.bindings if b.type in _AMOUNTS]
 
 
 def bare_amount(turn: Turn) -> Outcome | None:
@@ -106,13 +113,15 @@ def bare_amount(turn: Turn) -> Outcome | None:
     last, words = turn.state.last, turn.text.core
     if not last or not last[-1].verb.gradable or not turn.continues:
         return None
-    amount = tuple(word for word in words if word not in word_class("further") or word == "another")
+    amount = tuple(word for word in words if word not in word_class("further"))
+    if words[:1] == ("another",) and not Matcher(amount).values("number", 0):
+        amount = ("a", *amount)
     text = Matcher(amount)
     starts = (0, *text.ends("amendment", 0))
     kinds = ("length", "angle", "percent")
     if not any(len(amount) in dict(text.values(kind, at)) for kind in kinds for at in starts):
         return None
-    if said_numbers(turn) or not is_sound(
+    if (said_numbers(turn) and amount == words) or not is_sound(
         chain := turn.reading.amended(last[-1], amount, turn.setting)
     ):
         return None
@@ -123,6 +132,24 @@ def bare_amount(turn: Turn) -> Outcome | None:
         return None  # it could mean "instead" or "as well"
     # It starts nothing, so that speech soon after the command is stitched on to it instead.
     return replace(_redone(turn, len(last) - 1, chain[0]), starts=words[0] == "make")
+
+
+def as_before(turn: Turn) -> Chain:
+    """Read "move it up again" as the command without "again", with the last one's amount."""
+    words, repeat = turn.words, turn.state.repeat
+    ends = [
+        at
+        for at in range(1, len(words))
+        if set(turn.text.ends("as_before", at)) & set(turn.text.closings)
+    ]
+    chain = turn.reading.read(words[: ends[0]], turn.setting) if ends else ()
+    if not is_sound(chain):
+        return ()
+    last = chain[-1]
+    if repeat and repeat[-1].verb is last.verb and not _amounts(last):
+        amounts = {b.name: b.value for b in repeat[-1].parse.bindings if b.type in _AMOUNTS}
+        return (*chain[:-1], replace(last, values={**amounts, **last.values}))
+    return chain
 
 
 def supersedes(turn: Turn, chain: Chain) -> bool:

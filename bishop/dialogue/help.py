@@ -13,7 +13,7 @@ from ..scene.snapshot import Scene
 from .turn import Turn
 
 _TRIED = 12  # things, largest on screen first
-_BACKDROPS = {"floor", "wall", "ceiling", "ground", "plane"}
+_NO_PROPS = {"floor", "wall", "ceiling", "ground", "plane", "camera", "light"}
 _ON_THINGS = (
     "select {a}",
     "move {b} left a bit",
@@ -47,10 +47,14 @@ def _descriptions(turn: Turn) -> Iterator[str]:
     for row in in_sight(scene)[:_TRIED].tolist():
         words = name_words(scene.name(row)) or name_words(scene.names.kinds[row])
         noun = " ".join(words[-2:])
-        if noun and noun not in seen and not _BACKDROPS & set(words):
-            seen.add(noun)
-            options = (f"the {noun}", f"the leftmost {noun}")
-            yield from next(([o] for o in options if _is_understood(turn, f"select {o}")), [])
+        if noun in seen or not noun or _NO_PROPS & {*words, *scene.names.kinds[row].split()}:
+            continue
+        seen.add(noun)
+        if _is_understood(turn, f"select the {noun}"):
+            yield f"the {noun}"
+        else:
+            places = (f"the {side}most {noun}" for side in ("left", "right"))
+            yield from (place for place in places if _is_understood(turn, f"select {place}"))
 
 
 def suggestions(turn: Turn, topic: str = "") -> str:
@@ -68,4 +72,4 @@ def suggestions(turn: Turn, topic: str = "") -> str:
         b = next(found, a)
         wordings = [text for text in _ON_THINGS if a and not (a == b and "next to" in text)]
         commands = [*(text.format(a=a, b=b) for text in wordings), *_ALWAYS]
-    return "Try: " + "; ".join(commands) + "."
+    return "\n".join(("Try:", *commands))

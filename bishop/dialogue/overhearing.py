@@ -2,7 +2,7 @@
 
 from ..commands.clauses import Clause
 from ..commands.reading import Chain
-from ..commands.words import word_class
+from ..commands.words import is_indefinite, word_class
 from .turn import Turn
 
 GOOD_FIT = 0.5
@@ -56,9 +56,7 @@ def _about_things(clause: Clause) -> str:
             thing.by_looks and is_everyday and thing.status != "resolved"
         ):
             return "That sounded like talk: nothing here fits it well."
-        elif (
-            is_everyday and thing is clause.things.get("targets") and thing.words[:1] in _INDEFINITE
-        ):
+        elif is_everyday and thing is clause.things.get("targets") and is_indefinite(thing.words):
             return "That sounded like talk: it names no particular thing."
     return ""
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from ...lexicon.verbs import load_grammar
 from ..commands.clauses import Clause, choose, selecting
+from ..commands.joints import begins_with_verb, has_object
 from ..commands.matcher import Matcher, TooInvolved
-from ..commands.reading import Chain, Retracted, begins_with_verb, fit_of, has_object, is_sound
-from ..commands.words import Words, is_description, word_class
+from ..commands.reading import Chain, Retracted, fit_of, is_sound
+from ..commands.words import Words, has_determiner, is_description, word_class
 from . import answers, corrections
 from .controls import CONTROLS, undo
 from .outcome import Outcome
@@ -52,27 +53,42 @@ def reply(turn: Turn) -> Outcome:
         )
 
 
+def _in_reply(turn: Turn, chain: Chain) -> Outcome | None:
+    """Return the outcome of words that answer the open question, or correct the last command."""
+    question = turn.state.question
+    if _is_control(chain):
+        # After "up twenty centimetres", "twenty more" is an amount, and not twenty repeats.
+        is_amount = chain[0].values.get("times", 0) >= 10 and "times" not in turn.words
+        return corrections.bare_amount(turn) if is_amount else None
+    if question:
+        is_answer = question.candidates and not _has_verb(chain)
+        return answers.by_description(turn, question) if is_answer else None
+    restates = _has_verb(chain) and turn.text.core[:2] != ("make", "that")
+    may_amend = corrections.is_second_thought(turn) and not restates
+    if may_amend and (outcome := corrections.amendment(turn)):
+        return outcome
+    return None if is_sound(chain) else corrections.bare_amount(turn)
+
+
+def _is_control(chain: Chain) -> bool:
+    return is_sound(chain) and len(chain) == 1 and chain[0].verb.name in CONTROLS
+
+
+def _has_verb(chain: Chain) -> bool:
+    return is_sound(chain) and not chain[0].parse.follow_up
+
+
 def _awake(turn: Turn) -> Outcome:
-    state = turn.state
-    choice = state.question if state.question and state.question.candidates else None
-    if choice and (outcome := answers.by_label(turn, choice)):
+    state, question = turn.state, turn.state.question
+    if question and question.candidates and (outcome := answers.by_label(turn, question)):
         return outcome
     chain = turn.reading.read(turn.words, turn.setting)
-    is_control = is_sound(chain) and len(chain) == 1 and chain[0].verb.name in CONTROLS
-    has_verb = is_sound(chain) and not chain[0].parse.follow_up
-    if (
-        choice
-        and not (is_control or has_verb)
-        and (outcome := answers.by_description(turn, choice))
-    ):
+    if outcome := _in_reply(turn, chain):
         return outcome
-    if corrections.is_second_thought(turn) and not is_control and not state.question:
-        restates = has_verb and turn.text.core[:2] != ("make", "that")
-        if not restates and (outcome := corrections.amendment(turn)):
-            return outcome
-    if not is_sound(chain) and not state.question and (outcome := corrections.bare_amount(turn)):
-        return outcome
-    if state.unfinished and not has_verb and not turn.open_mic:
+    if not is_sound(chain):
+        chain = corrections.as_before(turn) or chain
+    # Speech that goes on after a pause is stitched, by the clock; typing is joined here.
+    if state.unfinished and not _has_verb(chain) and not turn.open_mic:
         whole = turn.reading.read(state.unfinished + turn.text.core, turn.setting)
         chain = whole if is_sound(whole) else chain
     if not is_sound(chain) and (described := _as_selection(turn)):
@@ -92,6 +108,8 @@ def _commanded(turn: Turn, chain: Chain) -> Outcome:
     undoes = first.verb.name == "undo" or (first.verb.name == "cancel" and "back" in first.values)
     if undoes and rest and turn.state.last and first.values.get("times", 1) == 1:
         return decide(turn, corrections.restored(turn, rest), replaces=True, starts=True)
+    if answers.restates(turn, chain):
+        return answers.yes(turn)
     if corrections.wants_it_back(turn, chain):
         return undo(turn)
     if corrections.regrets_deleting(turn, chain):
@@ -132,6 +150,8 @@ def _as_selection(turn: Turn) -> Chain:
         clause = selecting(words, finder, setting)
         return (clause,) if clause.sound else ()
     if turn.open_mic or not is_description(words) or has_object(words):
+        return ()
+    if not has_determiner(words) and word_class("praise") & set(turn.words):  # "nice table"
         return ()
     clause = selecting(words, finder, setting, follow_up=True)
     return (clause,) if clause.sound or (words[0] == "the" and not clause.skipped) else ()

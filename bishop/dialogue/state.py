@@ -27,6 +27,13 @@ class Question:
         """Whether it wants a yes or a no."""
         return self.pending is not None
 
+    @property
+    def subject(self) -> Referent | None:
+        """What the waiting command would act on."""
+        if self.pending:
+            return Referent("resolved", self.pending.targets) if self.pending.targets else None
+        return self.chain[self.index].things.get("targets")
+
 
 @dataclass(frozen=True)
 class State:

@@ -47,10 +47,12 @@ class Turn:
         """What its descriptions are resolved with."""
         state = self.state
         before = state.last or state.repeat
+        # While a question is open, "it" and "them" are what it asks about.
+        it = state.question.subject if state.question and state.question.subject else state.it
         return Setting(
             self.scene,
             self.heard,
-            state.it,
+            it,
             gone=None if state.it and len(self.scene.rows(state.it.ids[:1])) else state.gone,
             numbers=state.numbers,
             asked=state.question.candidates if state.question else (),

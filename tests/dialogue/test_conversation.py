@@ -38,6 +38,8 @@ def test_wording(line):
     ("said", "values"),
     [
         ("move the cube left two metres no three", [{"way": "left", "distance": Amount(3, "m")}]),
+        ("move the cube up one and a half metres", [{"way": "up", "distance": Amount(1.5, "m")}]),
+        ("raise the cube a metre and a half", [{"way": "up", "distance": Amount(1.5, "m")}]),
         ("move the cube up, not down, by two", [{"way": "up", "distance": Amount(2, "")}]),
         ("move the cube up a bit / no, down", [{"way": "down", "distance": Amount(1, "step")}]),
         ("move the cube up / by two metres", [{"way": "up", "distance": Amount(2, "m")}]),
@@ -175,7 +177,7 @@ def test_an_outcome_tells_whether_more_is_due(said, complete, starts):
 
 
 def test_every_suggestion_works_in_this_scene():
-    suggestions = Talk().say("what can I say").message.removeprefix("Try: ").split("; ")
+    suggestions = Talk().say("what can I say").message.splitlines()[1:]
     assert len(suggestions) > 5
     assert {Talk().say(said).kind for said in suggestions} == {"command"}
 
