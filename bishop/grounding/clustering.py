@@ -52,8 +52,12 @@ def counted(things: Referents, size: int, extra: list[Ints], s: Situation) -> tu
     sets = sets[np.unique(keys, return_index=True)[1]]
     strangers = (near[sets][..., None] != sets[:, None, None, :]).all(axis=3)
     link = _spanning_link(centre[sets])
-    outside = np.where(strangers, distances[sets], 1e3 * link[:, None, None] + 1).min(axis=(1, 2))
-    return sets, _cohesion(link, outside, things.girth[sets].mean(axis=1), s)
+    distances, limit = distances[sets], 1e3 * link[:, None, None] + 1
+    outside = np.where(strangers, distances, limit).min(axis=2)
+    inside = np.where(strangers[..., 1:], link[:, None, None], distances[..., 1:]).min(axis=2)
+    # A member that is closer to a stranger than to any other member belongs elsewhere.
+    loyal = np.minimum(outside / (inside + TINY), 1).prod(axis=1) ** s.p["group.loyal"]
+    return sets, loyal * _cohesion(link, outside.min(axis=1), things.girth[sets].mean(axis=1), s)
 
 
 def _components(
@@ -70,7 +74,7 @@ def _components(
         if len(first) < len(second):
             first, second = second, first
         for part in (first, second):
-            if len(part) > 1 and link > 1.1 * formed[part[0]]:
+            if len(part) > 1 and link > 1.04 * formed[part[0]]:
                 found.append((part.copy(), formed[part[0]], link))
         del formed[second[0]]
         for member in second:

@@ -82,8 +82,8 @@ class Heads:
             return Match(score, fit, unmet)
         # A chair's parts are often named after it, and are no chairs.
         named = (fit > ANSWERED) & ~scene.helper
-        part = np.where(self._under(named), 0, np.where(scene.whole >= 0, p["seen.part"], 1))
-        return Match(score * part * np.where(scene.helper, p["seen.backdrop"], 1), fit, unmet)
+        score = score * p["seen.part"] ** (scene.whole >= 0) * p["seen.backdrop"] ** scene.helper
+        return Match(np.where(self._under(named), 0, score), fit, unmet)
 
     def _by_looks(self, phrase: Phrase, named: Match) -> Match | None:
         stage, looks, rows = self.stage, self.context.looks, self.stage.unnamed

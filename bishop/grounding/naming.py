@@ -135,7 +135,7 @@ class Naming:
         for words, rows in self.names.groups.items():
             found[rows] = self._head(words) is not None
         for row in self.names.groups.get(("box",), ()):  # 3ds Max's default, as "Box001"
-            found[row] = not self.source.names[row][3:].isdigit()
+            found[row] = not self.source.names[int(row)][3:].isdigit()
         return found
 
     @cached_property

@@ -138,7 +138,8 @@ def _place(term: Term, rivals: Rivals, phrase: Phrase, s: Situation) -> Verdict:
 
 def place(term: Term, rivals: Rivals, s: Situation) -> Verdict:
     """A side of a landmark, within it or beyond it: "on the left of the desk"."""
-    if term.value == ("middle",) and len(term.grounds) > 1:
+    several = len(term.grounds) > 1 or any(one.group and one.plural for one in term.grounds)
+    if term.value == ("middle",) and several:
         return between(term, rivals, s)
     return each_ground(term, (_place(term, rivals, phrase, s) for phrase in term.grounds), s)
 

@@ -99,14 +99,16 @@ def _ways(way: Way, taken: bool, mention: Mention) -> Iterator[Way]:
         if earlier.count > 1 and later.many and mention.cue == "is":
             yield to(earlier.adding(*later.terms), "same")
         asked = mention.cue == "take"
-        yield to(later, "replace" if asked and not taken else "restart", earlier)
+        afresh = asked and not taken and not _compatible(earlier, later)
+        yield to(later, "replace" if afresh else "restart", earlier)
         yield to(earlier, "ignore" if taken and not asked else "restart", later)
 
 
 def targets(mentions: Sequence[Mention], stages: Collection[str]) -> list[Way]:
     """Return the ways in which the mentions may together describe one target."""
-    while mentions and mentions[0].cue == "leave":
-        mentions = mentions[1:]
+    while mentions and mentions[0].cue == "leave":  # it may still serve as a landmark
+        left, *mentions = mentions
+        mentions[:1] = [m._replace(phrase=_bound(m.phrase, left.phrase)) for m in mentions[:1]]
     if not mentions:
         return []
     mentions = [mention._replace(phrase=_bound_within(mention.phrase)) for mention in mentions]

@@ -260,7 +260,8 @@ class Linker:
         """Tell whether a term's landmark takes no modifiers: "it", or "the middle of the table"."""
         ground = term.grounds[-1]
         stage = bool(ground.noun) and ground.noun[-1] in self.lexicon.nouns.stages
-        return bool(ground.pronoun) or term.inverse or (stage and term.composer != "relation")
+        back = bool(ground.pronoun) or (ground.bare and ground.determiner == "this")
+        return back or term.inverse or (stage and term.composer != "relation")
 
     def _finish(self, state: State) -> Iterator[tuple[float, Reading]]:
         mentions = assemble(state.steps, self.builder)

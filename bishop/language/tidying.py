@@ -25,6 +25,8 @@ def _shared(phrases: tuple[Phrase, ...]) -> tuple[Phrase, ...]:
     last = phrases[-1]
     if len(phrases) == 1 or not any(phrase.bare for phrase in phrases):
         return phrases
+    if phrases[0].bare and phrases[0].said.startswith("both "):  # "both the red and the blue"
+        phrases = (phrases[0]._replace(count=0, plural=False), *phrases[1:])
     noun = last.noun or phrases[0].noun
     return tuple(
         phrase._replace(noun=noun, plural=last.plural and not phrase.count and not last.count)
