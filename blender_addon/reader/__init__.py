@@ -64,7 +64,7 @@ def fresh_snapshot() -> "Scene":
 
 
 def objects(id: int) -> list[Any]:
-    """Return the objects that made up a thing in the last snapshot, root first; none if it is gone."""
+    """Return a thing's objects as of the last snapshot, root first; none if it is gone."""
     found = _reader.objects(id) if _reader and not changes.restarted() else None
     if found is None:
         snapshot()

@@ -62,7 +62,7 @@ class Bodies:
         if "IMAGE" in changes.types:
             edited = paints.thumbnails.keys() if changes.unlisted else suspects
             suspects = suspects | {u for u, p in paints.known.items() if edited & set(p.images)}
-        # Editing a disabled object's heavy mesh or large image takes a script, and checking it takes too long.
+        # Only a script can edit a disabled object's data, so what is slow to check goes unchecked.
         unchecked = {
             u for u in silent if u in self._by_mesh and self._by_mesh[u].stands_for is not None
         }

@@ -92,7 +92,7 @@ def cofactors(matrices: Floats) -> Floats:
 
 
 def local_rays(matrices: Floats, starts: Floats, ways: Floats) -> Iterator[tuple[Any, Any, float]]:
-    """Yield each ray in the space of its own matrix, with the length there of a unit of the world's."""
+    """Yield each ray in its own matrix's space, and the length there of one unit of the world."""
     matrices = matrices.copy()
     # A plane may be scaled to nothing along its normal, which leaves its matrix no inverse.
     normals = unit(cofactors(matrices)).swapaxes(1, 2)

@@ -83,7 +83,7 @@ def _facing(vectors: Floats, areas: Floats) -> Floats:
 
 
 def exposure(normals: Floats, triangles: Floats) -> Floats:
-    """Return about how much each face shows to someone standing by. `triangles` are about the middle.
+    """Return about how much each face shows. `triangles` are centred on the middle of the mesh.
 
     Undersides show little, and faces that look inward, such as a cupboard's lining, show less.
     """

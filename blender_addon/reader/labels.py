@@ -34,7 +34,7 @@ PARTS = SURE_PARTS | _words(
     detail trim joint link slice step turret"""
 )
 COLLISION = _words(
-    "bb bbox collision collider coll ucx ubx usp ucp hitbox colonly convcolonly navmesh"
+    """bb bbox collision collider coll ucx ubx usp ucp hitbox colonly convcolonly navmesh"""
 )
 # Whatever is parented to one of these is in it or on it, not part of it.
 PLACES = _words(

@@ -101,7 +101,7 @@ class Reader:
 
     @staticmethod
     def _clear_of_things(view: View, scene: Scene) -> View:
-        """Draw the eye back until everything is before it, which changes no orthographic picture."""
+        """Draw the eye back until all is before it, which changes no orthographic picture."""
         depths = (scene.centre - view.eye) @ view.forward - scene.size @ np.ones(3) / 2
         return replace(view, eye=view.eye + view.forward * depths.min(initial=0.0))
 

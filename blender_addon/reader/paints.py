@@ -18,7 +18,7 @@ THUMBNAIL = 256
 MOST_PIXELS = 4096 * 4096  # a larger image would take seconds and a gigabyte to read
 OPAQUE = 0.55
 _NODES_ALWAYS = bpy.app.version >= (5, 0)
-_DEFAULT_GREY = rgb_of(np.float32([0.8] * 3).tolist())
+_DEFAULT_GREY = rgb_of([float(np.float32(0.8))] * 3)
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ def room_kinds(
     slabs = flat & (short > 1.5 * width)
     floor = slabs & (lie[:, 2] <= ground)
     ceiling = np.zeros(len(rows), bool)
-    area = long * short
+    area = np.multiply(long, short)
     carrying = np.zeros(len(rows), bool)
     for slab in _largest(slabs, area).tolist():
         over = _over(centre, span[slab])

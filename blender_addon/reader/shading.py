@@ -20,6 +20,8 @@ _EVEN = _RANDOM.permutation(np.linspace(0, 1, POINTS))
 _NOISE = _RANDOM.normal(0.5, 0.1, POINTS)
 _SPREADS = {"TEX_NOISE": _NOISE, "LAYER_WEIGHT": _EVEN**3, "FRESNEL": _EVEN**8}
 ANYWHERE = np.column_stack([_RANDOM.random((POINTS, 3)), np.ones(POINTS)])
+_RGB: Any = np.array([1.0, 1.0, 1.0, 0.0])
+_ALPHA: Any = 1 - _RGB
 _LUMA = [0.2126, 0.7152, 0.0722]
 _CLEAR = {"BSDF_GLASS": 0.2, "BSDF_REFRACTION": 0.2, "BSDF_TRANSPARENT": 0.0, "HOLDOUT": 0.0}
 
@@ -65,11 +67,11 @@ def _peak(colour: Floats) -> Floats:
 
 
 def _grey(values: Any) -> Floats:
-    return np.asarray(values, float).reshape(-1, 1) * [1, 1, 1, 0] + [0, 0, 0, 1]
+    return np.asarray(values, float).reshape(-1, 1) * _RGB + _ALPHA
 
 
 def _with_alpha(colour: Floats, alpha: Any) -> Floats:
-    return colour * [1, 1, 1, 0] + np.reshape(alpha, (-1, 1)) * [0, 0, 0, 1]
+    return colour * _RGB + np.reshape(alpha, (-1, 1)) * _ALPHA
 
 
 def constant(value: Any) -> Floats:

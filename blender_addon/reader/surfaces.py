@@ -30,7 +30,7 @@ def _eyes(view: View, points: Floats) -> Floats:
 
 
 class Surfaces:
-    """Answers from the moment when it was made, except that heavy meshes are read when asked for."""
+    """Answers as of when it was made, except that heavy meshes are read when asked for."""
 
     def __init__(self, things: Things, find: Callable[[int], Any]) -> None:
         table = things.table

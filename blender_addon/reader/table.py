@@ -39,7 +39,7 @@ class Difference:
 
 @dataclass
 class Columns:
-    """Lists and arrays with an item for each row, which follow their rows when objects come and go."""
+    """Lists and arrays with an item for each row, which follow it as objects come and go."""
 
     _blanks: dict[str, Any] = field(default_factory=dict)
 
@@ -267,7 +267,7 @@ class Table(Columns):
         bodies = [self.bodies[row] for row in rows.tolist()]
         distinct: dict[Any, int] = {}
         index = [distinct.setdefault((body.form, body.kind), len(distinct)) for body in bodies]
-        numbers = np.array([form.numbers for form, _ in distinct])[index]
+        numbers: Any = np.array([form.numbers for form, _ in distinct])[index]
         area, ball, aimed, empty = np.array(
             [
                 (
@@ -279,7 +279,7 @@ class Table(Columns):
                 for f, k in distinct
             ]
         )[index].T
-        matrix = self.stored[rows].swapaxes(1, 2).astype(float)
+        matrix: Any = self.stored[rows].swapaxes(1, 2).astype(float)
         lost = ~(np.abs(matrix) < LIMIT).all((1, 2))
         matrix[lost] = 0
         centre, edges, frames = boxes.place(numbers, matrix)

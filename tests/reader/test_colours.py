@@ -3,7 +3,6 @@
 import bpy
 import numpy as np
 import pytest
-
 from bishop_voice.blender_addon import reader
 from bishop_voice.tests.support import blender, edits
 from bishop_voice.tests.support.blender import COLOURS, linear
@@ -55,10 +54,34 @@ def ramp(obj):
         (lambda o: node(o, "BsdfDiffuse", "red"), "red"),
         (lambda o: node(o, "BsdfGlass", "green"), "green"),
         (lambda o: node(o, "Emission", "yellow"), "yellow"),
-        (lambda o: node(o, "MixShader", 0.3, node(o, "BsdfDiffuse", "purple"), node(o, "BsdfAnisotropic", "purple")), "purple"),
-        (lambda o: node(o, "MixShader", 0.5, node(o, "BsdfDiffuse", "blue"), node(o, "BsdfTransparent")), "blue"),
-        (lambda o: node(o, "MixShader", 1.0, node(o, "BsdfDiffuse", "blue"), node(o, "BsdfDiffuse", "red")), "red"),
-        (lambda o: node(o, "Mix", 1.0, "orange", "white", data_type="RGBA", blend_type="MULTIPLY"), "orange"),
+        (
+            lambda o: node(
+                o,
+                "MixShader",
+                0.3,
+                node(o, "BsdfDiffuse", "purple"),
+                node(o, "BsdfAnisotropic", "purple"),
+            ),
+            "purple",
+        ),
+        (
+            lambda o: node(
+                o, "MixShader", 0.5, node(o, "BsdfDiffuse", "blue"), node(o, "BsdfTransparent")
+            ),
+            "blue",
+        ),
+        (
+            lambda o: node(
+                o, "MixShader", 1.0, node(o, "BsdfDiffuse", "blue"), node(o, "BsdfDiffuse", "red")
+            ),
+            "red",
+        ),
+        (
+            lambda o: node(
+                o, "Mix", 1.0, "orange", "white", data_type="RGBA", blend_type="MULTIPLY"
+            ),
+            "orange",
+        ),
         (lambda o: node(o, "MixRGB", 0.0, "brown", "blue"), "brown"),
         (lambda o: node(o, "Invert", 1.0, "black"), "white"),
         (lambda o: node(o, "HueSaturation", 0.5 + 1 / 3, 1.0, 0.55, 1.0, "red"), "green"),
@@ -68,7 +91,7 @@ def ramp(obj):
         (lambda o: node(o, "Invert", 1.0, "blue", mute=True), "blue"),
         (ramp, "green"),
     ],
-)  # fmt: skip
+)
 def test_nodes(cube, build, expected):
     show(cube, build(cube))
     assert seen(cube) == expected

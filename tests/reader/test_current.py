@@ -5,13 +5,12 @@ import random
 import bpy
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-
 from bishop_voice.blender_addon import reader
 from bishop_voice.blender_addon.reader import changes
 from bishop_voice.tests.support import blender
 from bishop_voice.tests.support.edits import EDITS, furnish
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 
 def assert_current():

@@ -6,13 +6,12 @@ import bpy
 import bmesh  # exists only once bpy has been imported
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from mathutils import Euler, Matrix
-
 from bishop_voice.blender_addon import reader
 from bishop_voice.blender_addon.reader.boxes import touching
 from bishop_voice.tests.support import blender
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from mathutils import Euler, Matrix
 
 PRIMITIVES = [
     ("cube", {}, "cube"),

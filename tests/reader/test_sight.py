@@ -5,12 +5,11 @@ import math
 import bpy
 import numpy as np
 import pytest
-from bpy_extras.object_utils import world_to_camera_view
-from mathutils import Quaternion, Vector
-
 from bishop_voice.blender_addon import reader
 from bishop_voice.blender_addon.reader.views import Gaze
 from bishop_voice.tests.support import blender, edits
+from bpy_extras.object_utils import world_to_camera_view
+from mathutils import Quaternion, Vector
 
 
 @pytest.fixture

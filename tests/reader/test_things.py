@@ -3,7 +3,6 @@
 import bpy
 import numpy as np
 import pytest
-
 from bishop_voice.blender_addon import reader
 from bishop_voice.tests.support import blender, edits
 
@@ -147,7 +146,7 @@ def test_parts_alone_make_a_whole_but_neighbours_stay_apart():
     box("Wall_Shelf", (9, 1, 0.5))
     found = things()
     assert (found.pop("Desk1_top"), found.pop("Desk2_top")) == ({"Desk1_leg"}, {"Desk2_leg"})
-    assert found == dict.fromkeys(["Door.L", "Door.R", "Wall", "Wall_Shelf"], set())
+    assert found == {name: set() for name in ("Door.L", "Door.R", "Wall", "Wall_Shelf")}
 
 
 def test_a_lamp_owns_its_light_and_a_rig_its_meshes():
