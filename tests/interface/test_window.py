@@ -85,6 +85,7 @@ def test_a_command_can_be_typed_without_a_mouse(cones):
     cones.xdotool("type", SENTENCE)
     cones.key("Return")
     cones.wait(f"{SELECTED} == ['Cone.004']")
+    assert cones.run("len(addon('blender_addon.session').history)") == 1
     cones.key("ctrl+z")
     cones.wait(f"{SELECTED} == []")
 

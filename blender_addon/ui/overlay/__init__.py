@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .marks import Mark
 
 FOLLOW_SECONDS = 0.1  # how often marks catch up with things that are being moved
+LAPSE_SECONDS = 1.0  # how often to see whether an open question has lapsed
 LEVEL_STEP = 0.08  # a smaller change is a fan's flutter, and not worth drawing the sidebar for
 
 
@@ -40,17 +41,15 @@ _handlers: list[object] = []
 _MOVES = (bpy.app.handlers.depsgraph_update_post, bpy.app.handlers.frame_change_post)
 
 
-def _wanted(now: float) -> Wanted:
-    highlight = listening.status.highlight
-    return wanted_marks(account.last(), account.numbered(), highlight, now)
-
-
 def _refresh() -> float | None:
     now = time.monotonic()
     last = account.last()
-    banner = banner_for(last, account.open_question(), now)
-    wanted = _wanted(now)
-    replace = wanted != display.wanted or display.moved
+    question = account.open_question()
+    banner = banner_for(last, question, now)
+    wanted = wanted_marks(last, account.numbered(), listening.status.highlight, now)
+    outdated = wanted != display.wanted or display.moved
+    # Reading the scene would slow a drag, and is not safe during a render.
+    replace = outdated and not (wanted and session.busy())
     if replace:
         display.wanted, display.moved, display.marks = wanted, False, ()
         if wanted:
@@ -61,7 +60,9 @@ def _refresh() -> float | None:
     if replace or banner != display.banner:
         display.banner = banner
         _redraw("WINDOW", "HEADER", "UI")
-    return next_change(last, now)
+    if outdated and not replace:
+        return FOLLOW_SECONDS
+    return next_change(last, now) or (LAPSE_SECONDS if question else None)
 
 
 def _redraw(*kinds: str) -> None:
@@ -106,7 +107,8 @@ def _on_status() -> None:
 
 @bpy.app.handlers.persistent
 def _on_move(*_: object) -> None:
-    if display.wanted and not display.moved:
+    # A render calls this from its own thread, where timers must not be touched.
+    if display.wanted and not display.moved and not bpy.app.is_job_running("RENDER"):
         display.moved = True
         later(_refresh, FOLLOW_SECONDS)
 
