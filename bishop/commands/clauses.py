@@ -106,7 +106,7 @@ def ground(
             found = replace(found, status="resolved", ids=found.behind(found.candidates[:1]))
         if verb.edits and len(found.ids) > 1 and "or" in words and words[0] == "the":
             found = replace(found, status="ambiguous", ids=(), candidates=found.ids, options={})
-        things["targets"] = found
+        things["targets"] = found if verb.changes == "selection" else _in_focus(found, setting)
     elif parse.values.get("pointed"):
         things["targets"] = finder.find(("this",), setting, Context())
     elif verb.takes_targets and not verb.optional_targets:
@@ -122,6 +122,20 @@ def ground(
             )
     texts = {slot: as_typed(words, setting.heard) for slot, words in parse.spans("text").items()}
     return Clause(parse, things, {**parse.values, **texts})
+
+
+def _in_focus(found: Referent, setting: Setting) -> Referent:
+    """Take a bare "the chair" as the chair just spoken of, where several would fit."""
+    it, is_bare = setting.it, len(found.words) == 2 and found.words[0] == "the"
+    if (
+        it
+        and is_bare
+        and found.status == "ambiguous"
+        and len(found.candidates) > 1
+        and len(it.ids) == 1
+    ):
+        return found.settled(it.ids) if found.options.get(it.ids[0]) == it.ids else found
+    return found
 
 
 def selecting(words: Words, finder: Finder, setting: Setting, follow_up: bool = False) -> Clause:

@@ -141,7 +141,8 @@ def yes(turn: Turn) -> Outcome:
 def restates(turn: Turn, chain: Chain) -> bool:
     """Tell whether "yes, delete them" only agrees to the command that waits."""
     pending = turn.state.question.pending if turn.state.question else None
-    if not pending or len(chain) > 1 or chain[0].negated or chain[0].verb.name != pending.verb:
+    first, *rest = chain
+    if not pending or rest or first.negated or first.verb.name != pending.verb:
         return False
     agrees = turn.words[0] in ("yes", "yeah", "yep")
-    return agrees and set(chain[0].ids("targets")) == set(pending.targets)
+    return agrees and set(first.ids("targets")) == set(pending.targets)

@@ -155,10 +155,15 @@ def _how_many(turn: Turn, clause: Clause) -> Outcome:
     return replace(outcome, targets=ids, fit=found.fit)
 
 
+def _sleep(turn: Turn, clause: Clause) -> Outcome:
+    message = "Asleep. Say 'wake up'."
+    return _say(turn, clause, message, asleep=True, deaf=not turn.open_mic, question=None)
+
+
 def _wake(turn: Turn, clause: Clause) -> Outcome:
     if turn.open_mic and not turn.state.asleep:
         return turn.ignore("Awake already.", starts=True, fit=1.0)
-    return _say(turn, clause, "Awake.", asleep=False)
+    return _say(turn, clause, "Awake.", asleep=False, deaf=False)
 
 
 def _heard(turn: Turn, clause: Clause) -> Outcome:
@@ -176,7 +181,7 @@ CONTROLS: dict[str, Callable[[Turn, Clause], Outcome]] = {
     "more": _more,
     "show_numbers": _show_numbers,
     "hide_numbers": lambda turn, c: _say(turn, c, "Numbers hidden.", shown=(), question=None),
-    "sleep": lambda turn, c: _say(turn, c, "Asleep. Say 'wake up'.", asleep=True, question=None),
+    "sleep": _sleep,
     "wake": _wake,
     "help": lambda turn, c: _say(turn, c, suggestions(turn, c.values.get("topic", ""))),
     "heard": _heard,

@@ -100,8 +100,8 @@ class Conversation:
         self._state = self._before = replace(state, it=None, moved_on=True) if reselected else state
 
     def reset(self) -> None:
-        """Forget everything but whether it is asleep, as when another file is loaded."""
-        self._state = self._before = State(asleep=self._state.asleep)
+        """Forget everything, as when another file is loaded. A silenced microphone stays so."""
+        self._state = self._before = State(asleep=self._state.asleep and not self._state.deaf)
 
     def _lapsed(self, state: State) -> State:
         if question := state.question:
@@ -127,7 +127,7 @@ class Conversation:
 
     @asleep.setter
     def asleep(self, asleep: bool) -> None:
-        self._state = replace(self._state, asleep=asleep)
+        self._state = replace(self._state, asleep=asleep, deaf=False)
 
     def expected(self) -> tuple[str, ...]:
         """Return the short utterances that are likely next."""

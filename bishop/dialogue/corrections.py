@@ -143,7 +143,7 @@ def as_before(turn: Turn) -> Chain:
         if set(turn.text.ends("as_before", at)) & set(turn.text.closings)
     ]
     chain = turn.reading.read(words[: ends[0]], turn.setting) if ends else ()
-    if not is_sound(chain):
+    if not chain or not is_sound(chain):
         return ()
     last = chain[-1]
     if repeat and repeat[-1].verb is last.verb and not _amounts(last):

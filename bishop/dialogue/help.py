@@ -44,7 +44,7 @@ def _is_understood(turn: Turn, command: str) -> bool:
 def _descriptions(turn: Turn) -> Iterator[str]:
     """Yield ways to name things in sight that are understood without a question."""
     scene, seen = turn.scene, set[str]()
-    for row in in_sight(scene)[:_TRIED].tolist():
+    for row in map(int, in_sight(scene)[:_TRIED]):
         words = name_words(scene.name(row)) or name_words(scene.names.kinds[row])
         noun = " ".join(words[-2:])
         if noun in seen or not noun or _NO_PROPS & {*words, *scene.names.kinds[row].split()}:

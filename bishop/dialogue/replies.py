@@ -32,7 +32,7 @@ def reply(turn: Turn) -> Outcome:
     """Return the outcome of one utterance."""
     if not turn.words:
         return turn.dismiss("I heard no words.", "grammar")
-    if turn.state.asleep and turn.open_mic:
+    if turn.state.asleep and (turn.open_mic or turn.state.deaf):
         if any(
             parse.verb.name == "wake" and "negated" not in parse.tone for parse in turn.text.parses
         ):

@@ -49,7 +49,8 @@ class State:
     shown: tuple[int, ...] = ()  # the things that "show numbers" has labelled, from 1
     unfinished: Words = ()  # a typed command that lacked its end
     hanging: float | None = None  # when words such as "don't" or "he told me to" broke off
-    asleep: bool = False
+    asleep: bool = False  # to the open microphone
+    deaf: bool = False  # and to typing too, since that is how it was sent to sleep
     heard: str = ""
     at: float | None = None  # when the last command was given
 

@@ -116,6 +116,15 @@ def test_asleep_only_waking_is_heard():
     assert talk.gist("delete the table") == "delete Table"
 
 
+def test_typing_works_while_the_microphone_sleeps_even_in_another_file():
+    talk = Talk(open_mic=True)
+    talk.say("go to sleep")
+    talk.conversation.reset()
+    assert talk.gist("hide the table") == "ignored"
+    talk.open_mic = False
+    assert talk.gist("hide the table") == "hide Table"
+
+
 @pytest.mark.parametrize("answer", ["two", "2", "Two.", "number two", "the second one", "too"])
 def test_numbers_hold_while_the_view_moves(answer):
     talk = Talk(open_mic=True)
