@@ -65,7 +65,8 @@ def speech_folder(progress: Progress | None = None, size: str = DEFAULT_SIZE) ->
         terms = (draft / "LICENSE-silero.txt").read_text("utf-8").partition("Permission")
         notice = "Moonshine speech models\n\nMIT License\n\nCopyright (c) 2024 Useful Sensors\n\n"
         (draft / "LICENSE-moonshine.txt").write_text(notice + "".join(terms[1:]), "utf-8")
-        convert(*published_moonshine(size, progress), draft)
+        encoder, decoder, tokenizer = published_moonshine(size, progress)
+        convert(encoder, decoder, tokenizer, draft)
     return folder
 
 

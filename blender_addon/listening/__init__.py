@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import bpy
-from bpy.app.handlers import persistent
 
 from .state import Settings, observers, show, status
 
@@ -212,7 +211,7 @@ def tick() -> float | None:
     return wait or (ERRAND_TICK if _errands or _live else None)
 
 
-@persistent
+@bpy.app.handlers.persistent
 def _on_load(*_: object) -> None:
     if _live:
         _live.forget()

@@ -43,7 +43,7 @@ class Tuning:
     reward: float = 0.3  # for each letter, up to the fewest that the sound's length implies
     surplus: float = -0.1  # and for each after that
     habit: float = 0.45
-    rarest: float = -12.0  # no token counts as rarer by habit than this
+    rarest: float = -13.0  # no word counts as rarer by habit than this
     skip: float = 0.5  # the cost of each letter fewer than the unbiased reading has
     mark: float = (
         1.0  # the cost of punctuation, with which a reading could put off paying for words
@@ -113,10 +113,12 @@ class Search:
             total, spans = prior.running(reading.history), self._spelling.after(part, tried[inside])
             possible[inside] = total[spans[:, 1]] - total[spans[:, 0]]
         lengths = tokens.lengths[tried]
-        rarity = -np.maximum(habits[tried], tuning.rarest) * (lengths > 0)
+        rarity = -habits[tried] * (lengths > 0)
         due = np.minimum(lengths, self._due(reading))
         credit = reading.credit * inside + tuning.habit * rarity
         credit += tuning.reward * due + tuning.surplus * (lengths - due)
+        so_far = lengths + len(part) * inside
+        credit = np.minimum(credit, tuning.reward * so_far - tuning.habit * tuning.rarest)
         ahead = self._worth(possible, credit)
         ahead[roles == MARK] = 0
         ahead[roles == ENDS] = tuning.weight * math.log(prior.ending(history))
@@ -218,11 +220,14 @@ class Search:
 
 
 def _merge(readings: dict[object, Reading], new: Reading) -> None:
-    """Pool the chances of readings that differ only in case, punctuation or choice of tokens."""
+    """Pool the chances of readings that differ only in case, punctuation or choice of tokens.
+
+    The one that fits the sound stands for both, or an odd spelling would win by its credit alone.
+    """
     key = (new.words, new.part)
     if old := readings.get(key):
-        better, worse = (new, old) if new.score > old.score else (old, new)
-        gain = math.log1p(math.exp(worse.score - better.score))
+        better, worse = (new, old) if new.sound > old.sound else (old, new)
+        gain = math.log1p(math.exp(worse.sound - better.sound))
         free = old.free or new.free
         new = better._replace(score=better.score + gain, sound=better.sound + gain, free=free)
     readings[key] = new

@@ -79,6 +79,16 @@ def test_talk_after_a_command_leaves_it_alone():
     assert room.lines[-1]["event"] == "ignored" and room.lines[-1]["reason"]
 
 
+def test_politeness_between_two_commands_repeats_neither():
+    room = Room(studio()).say("select the mug", pause=1).say("please", pause=0.2)
+    room.say("please select the lamp", goes_on=True)
+    assert [line["objects"] for line in room.lines] == [["Mug"], ["Lamp"]]
+
+
+def test_a_description_that_lacks_its_noun_waits_longer():
+    assert Room().say("select the leftmost").lines[0]["quiet"] > 0.3
+
+
 def test_a_follow_up_is_a_step_of_its_own():
     room = Room(studio()).say("move the mug left a bit", pause=1).say("more")
     assert [objects for _, objects in acted(room.lines)] == [["Mug"], ["Mug"]]

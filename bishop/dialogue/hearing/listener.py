@@ -112,7 +112,8 @@ class Listener:
             self._show(self._understand([Wording(report.glimpse)], report))
         if report.hypotheses:
             self._present = self._understand(report.hypotheses, report)
-            self._show(self._present)
+            if not _is_quick(self._present.outcome):  # else a redraw would hold up the deed
+                self._show(self._present)
         if report.overlong:
             self._present = None
             message = "That went on too long to be a command."
@@ -184,7 +185,8 @@ class Listener:
             return alone
         fused = self._believe(before.wordings, guesses, before.revising, report)
         if _continues(fused.outcome, before.outcome, alone.outcome):
-            return replace(fused, by_hand=by_hand and not before.revising)
+            idle = before.done is not None and _repeats(fused.outcome, before.done)  # "… please"
+            return replace(fused, by_hand=by_hand and not before.revising, settled=idle)
         if alone.outcome.kind != "ignored":  # the host must last have looked at it alone
             self._believe((), alone.wordings[:1], False, report)
         return alone
@@ -200,13 +202,17 @@ class Listener:
     def _revise(self, present: _Utterance, guesses: Sequence[Guess], report: Report) -> _Utterance:
         """Reconsider a piece that was acted on at a brief pause, and then went on."""
         assert present.done
+        if present.earlier:  # what seemed to go on from the last command may begin a new one
+            alone = self._believe((), guesses, False, report)
+            if alone.outcome.starts and alone.outcome.kind != "ignored":
+                self._before = None
+                return alone
         said = len(present.wordings[0].text.split())
         said -= len(present.earlier[0].text.split()) if present.earlier else 0
         by_hand = self.host.acted_by_hand()
         whole = None if by_hand else self._believe(present.earlier, guesses, True, report)
         if whole and _continues(whole.outcome, present.done):
-            same = (whole.outcome.kind, _deeds(whole.outcome)) == ("command", _deeds(present.done))
-            return replace(whole, done=present.done, settled=same)
+            return replace(whole, done=present.done, settled=_repeats(whole.outcome, present.done))
         rest = [_without(guess, said) for guess in guesses[:3]]
         next_one = self._believe((), rest, False, report)
         if next_one.outcome.starts and next_one.outcome.kind != "ignored":
@@ -224,10 +230,13 @@ class Listener:
             )
         if not report.open:
             return True
-        if outcome.kind != "command" or outcome.edits or not outcome.complete:
-            return False
-        selects = bool(outcome.targets) and not outcome.replaces
-        return quiet >= (QUICK if selects else BRIEF)
+        # In "the leftmost cone", the closed lips of "t" and "c" make a pause of their own.
+        last = self.host.conversation.resolver.lexicon.phrases.get(
+            tuple(tokenize(outcome.heard)[-1:])
+        )
+        lacks_noun = last is not None and all(entry.category in _QUALIFIERS for entry in last)
+        selects = bool(outcome.targets) and not outcome.replaces and not lacks_noun
+        return _is_quick(outcome) and quiet >= (QUICK if selects else BRIEF)
 
     def _act(self, utterance: _Utterance, now: float) -> list[Outcome]:
         outcome = utterance.outcome
@@ -251,6 +260,7 @@ def warm_up(host: Host) -> None:
         host.interpret(text, True, False)
 
 
+_QUALIFIERS = ("COLOUR", "EXTREME", "ADJ", "ORD", "SHADE")
 _CONTROLS = ("cancel", "sleep", "undo", "no")
 
 
@@ -282,6 +292,10 @@ def _awaiting(guesses: Sequence[Guess], conversation: Conversation) -> Sequence[
     return favouring(guesses, conversation.expected(), AWAITED_EDIT if edits else AWAITED)
 
 
+def _is_quick(outcome: Outcome) -> bool:
+    return outcome.kind == "command" and outcome.complete and not outcome.edits
+
+
 def _is_talk(outcome: Outcome) -> bool:
     return outcome.kind == "ignored" and outcome.complete
 
@@ -290,8 +304,11 @@ def _aims(outcome: Outcome) -> list[object]:
     return [(step.verb, step.targets, step.grounds) for step in outcome.plan]
 
 
-def _deeds(outcome: Outcome) -> list[object]:
-    return [outcome.verb, _aims(outcome), [repr(step.values) for step in outcome.plan]]
+def _repeats(outcome: Outcome, done: Outcome) -> bool:
+    """Tell whether an outcome is a command to do just what was done."""
+    values = [[repr(step.values) for step in each.plan] for each in (outcome, done)]
+    is_same = (outcome.verb, _aims(outcome), values[0]) == (done.verb, _aims(done), values[1])
+    return is_same and outcome.kind == done.kind == "command"
 
 
 def _without(guess: Guess, count: int) -> Guess:

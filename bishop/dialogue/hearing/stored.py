@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ...grounding.resolution import Context
 from ...grounding.resolver import Resolver
 from ...scene.snapshot import Scene
 from ..conversation import Conversation
@@ -35,5 +36,6 @@ class StoredHost:
 
 def best_description(guesses: Sequence[Guess], scene: Scene, resolver: Resolver) -> str:
     """Return the words that best describe something in the scene, of those that may be said."""
-    ranked = rank(guesses, lambda guess: resolver.resolve(guess.text, scene), resolution_sense)
+    context = Context(spoken=True)
+    ranked = rank(guesses, lambda g: resolver.resolve(g.text, scene, context), resolution_sense)
     return ranked[0][1].text if ranked else ""
