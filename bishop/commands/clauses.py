@@ -171,7 +171,10 @@ def _ends_cleanly(parse: Parse, setting: Setting) -> bool:
         if binding.type == "thing" and binding.end in names and binding.end - binding.start > 1:
             before, last = parse.words[binding.end - 2 : binding.end]
             is_noun = last in load_lexicon().nouns.forms or last in setting.scene.names.words
-            ends_place = before == "the" and binding.end - binding.start > 2  # "on the left"
+            # As "the chair on the left" does.
+            ends_place = before == "the" and parse.words[binding.end - 3] in word_class(
+                "after_head"
+            )
             return is_noun or ends_place or last in VALUES or last.isdigit()
     return True
 

@@ -67,6 +67,8 @@ def _is_plain(words: Words, joint: Joint, read: Callable[[Words], Matcher]) -> b
         return False
     if joint.marked and is_over(parses[0]) and (joint.start > joint.end or has_determiner(rest)):
         return True
+    if joint.start > joint.end and parses[0].spans("text") and has_determiner(rest):
+        return True  # "call the sofa Bob and the lamp Sue"
     core = read(rest).core
     return begins_with_verb(core) and (joint.marked or has_object(core))
 

@@ -38,6 +38,8 @@ class Referent:
     by_looks: bool = False
     any_one: bool = False  # "a cube": any of the candidates would do
     options: Mapping[int, tuple[int, ...]] = field(default_factory=dict)  # candidates' groups
+    runners_up: tuple[int, ...] = ()  # the next best few, however poorly they fit
+    like: str = ""  # the description that its "one" leant on
 
     def behind(self, candidates: tuple[int, ...]) -> tuple[int, ...]:
         """Return the things that candidates stand for, which may each be a group."""
@@ -50,7 +52,9 @@ class Referent:
 
     def settled(self, ids: tuple[int, ...]) -> "Referent":
         """Return it with the things that the user has chosen, and no doubt left."""
-        return Referent("resolved", ids, self.words, self.candidates, options=self.options)
+        return Referent(
+            "resolved", ids, self.words, self.candidates, options=self.options, like=self.like
+        )
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,7 @@ class Setting:
     previous: str = ""  # the verb that a follow-up would follow
     mode: str = "OBJECT"
     looks: Looks | None = None
+    spoken: bool = False  # so a near miss of a word is no slip of the fingers
     pins: Mapping[Words, Referent] = field(default_factory=dict)  # descriptions already settled
 
 
@@ -82,7 +87,9 @@ def leans(words: Words) -> bool:
 
 def like(earlier: Referent | None, words: Words) -> str:
     """Return the description whose noun "one" stands for in these words, if any."""
-    return " ".join(earlier.words) if earlier and leans(words) else ""
+    if earlier and (leans(words) or "other" in words):
+        return earlier.like or " ".join(earlier.words)
+    return ""
 
 
 def names(scene: Scene, ids: tuple[int, ...]) -> str:
@@ -252,9 +259,14 @@ class Finder:
         last = setting.it.ids if setting.it else ()
         key = (words, last, context.among, context.exclude, context.hidden, context.like)
         if key not in self._resolved:
-            context = replace(context, last=last, gone=setting.gone, looks=setting.looks)
-            resolution = self._resolver.resolve(list(as_said(words)), setting.scene, context)
-            self._resolved[key] = _by_id(resolution, words, setting.scene)
+            context = replace(
+                context, last=last, gone=setting.gone, looks=setting.looks, spoken=setting.spoken
+            )
+            said = as_said(words[words[:2] == ("both", "the") and "and" in words :])
+            resolution = self._resolver.resolve(list(said), setting.scene, context)
+            self._resolved[key] = replace(
+                _by_id(resolution, words, setting.scene), like=context.like
+            )
         return self._resolved[key]
 
 
@@ -283,4 +295,7 @@ def _by_id(found: Resolution, words: Words, scene: Scene) -> Referent:
         found.by_looks,
         found.any_one,
         options,
+        ids(tuple(row for row in found.ranked[:4] if row not in found.chosen[:4])[:3])
+        if len(found.chosen) == 1
+        else (),
     )

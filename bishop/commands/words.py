@@ -38,7 +38,7 @@ def remark_in(words: Words) -> str:
     """Return the word, if any, that makes these a remark: the "looks" of "the chair looks fine"."""
     for at, word in enumerate(words):
         # After "that", or a second "the", a verb is part of the description.
-        if at and (word in word_class("relative") or word in ("the", "a")):
+        if word in ("what", "whatever", "whichever") or (at and word in word_class("relative")):
             break
         if word in word_class("remark") and not (word in ("i", "we", "not", "can") and at > 0):
             return word

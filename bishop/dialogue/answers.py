@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..commands.clauses import Clause
+from ..commands.joints import begins_with_verb
 from ..commands.matcher import Matcher
 from ..commands.reading import Chain
 from ..commands.referents import POINTING, Referent, by_number, spoken_numbers
@@ -21,6 +22,14 @@ def said_numbers(turn: Turn) -> list[int] | None:
     for text in (whole, Matcher(whole.core)):
         for start in (0, *text.ends("answer_opener", 0)):
             words = text.words[start:]
+            if (
+                words[-2:-1] == ("number",)
+                and len(words) <= 4
+                and is_description(words)
+                and turn.state.question
+                and not begins_with_verb(words)
+            ):
+                words = words[-2:]  # "chair number two"
             if numbers := spoken_numbers(words):
                 return numbers
             at = start + (words[:1] in (("the",), ("number",)))

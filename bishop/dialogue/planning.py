@@ -5,7 +5,8 @@ from typing import Any
 
 from ..commands.clauses import Clause
 from ..commands.reading import Chain, fit_of
-from ..commands.referents import names
+from ..commands.referents import Referent, names, selection
+from ..commands.words import word_class
 from ..scene.snapshot import Scene
 from .outcome import MADE, Outcome, Step
 from .state import Question, State
@@ -136,14 +137,29 @@ def _choice(chain: Chain, scene: Scene) -> Question | None:
     return None
 
 
-def _doubt(chain: Chain, scene: Scene) -> str:
+def _may_mean_deselect(clause: Clause, turn: Turn) -> bool:
+    """Tell whether "remove the left one" picks out part of what has just been selected."""
+    last = turn.state.last
+    if not last or last[-1].verb.changes != "selection" or not clause.parse.words:
+        return False
+    chosen = set(
+        last[-1].ids("targets") if last[-1].verb.name == "select" else selection(turn.scene)
+    )
+    is_bare = clause.parse.bindings and clause.parse.bindings[0].end == len(clause.parse.words)
+    is_part = set() < set(clause.ids("targets")) < chosen
+    return bool(is_bare) and is_part and clause.parse.words[0] in word_class("unpicking")
+
+
+def _doubt(chain: Chain, turn: Turn) -> str:
     """Return why an edit should be confirmed first, if it should."""
     for clause in chain:
         if not clause.verb.edits:
             continue
-        what, most = describe(clause, scene), clause.verb.confirm_over
+        what, most = describe(clause, turn.scene), clause.verb.confirm_over
         if clause.skipped:
             return f"I could not use '{' '.join(clause.skipped)}'. {what} anyway?"
+        if _may_mean_deselect(clause, turn):
+            return f"To keep it, say 'deselect' instead. {what}?"
         if "musing" in clause.parse.tone:
             return f"{what} now?"
         if any(thing.by_looks for thing in clause.things.values()):
@@ -155,6 +171,15 @@ def _doubt(chain: Chain, scene: Scene) -> str:
 
 def _advanced(turn: Turn, chain: Chain) -> State:
     """Return the dialogue as it will be once a chain is carried out."""
+    question = turn.state.question
+    if (
+        question
+        and question.candidates
+        and all(c.verb.changes in ("view", "nothing") for c in chain)
+    ):
+        # Looking around is how one makes up one's mind, so the numbers stay.
+        repeat = tuple(clause for clause in chain if clause.verb.repeatable)
+        return replace(turn.state, repeat=repeat, moved_on=False)
     state = replace(turn.state, question=None, last=chain, tried=())
     for clause in chain:
         if (it := clause.things.get("targets")) and it.ids != (MADE,):
@@ -167,6 +192,12 @@ def _advanced(turn: Turn, chain: Chain) -> State:
     if repeat := tuple(clause for clause in chain if clause.verb.repeatable):
         state = replace(state, repeat=repeat, moved_on=False)
     return state
+
+
+def _runners_up(thing: Referent) -> tuple[int, ...]:
+    return (
+        tuple(i for i in thing.candidates if i not in thing.ids[:MOST_NUMBERS]) or thing.runners_up
+    )
 
 
 def decide(turn: Turn, chain: Chain, replaces: bool = False, **overrides: Any) -> Outcome:
@@ -183,10 +214,10 @@ def decide(turn: Turn, chain: Chain, replaces: bool = False, **overrides: Any) -
         ", then ".join(dict.fromkeys(describe(clause, turn.scene) for clause in wanted)),
         _advanced(turn, wanted),
         plan=tuple(map(step_of, wanted)),
-        candidates=tuple(i for i in first.candidates[:10] if i not in first.ids) if first else (),
+        candidates=_runners_up(first) if first else (),
         replaces=replaces,
         **fields,
     )
-    if doubt := _doubt(wanted, turn.scene):
+    if doubt := _doubt(wanted, turn):
         return turn.ask(Question(f"{doubt} Say yes or no.", pending=command), **fields)
     return command

@@ -140,7 +140,7 @@ def _as_selection(turn: Turn) -> Chain:
     """Read words with no verb before them as the thing to select."""
     text, finder, setting = turn.text, turn.reading.finder, turn.setting
     words = text.core
-    if "negated" in text.tone or not words:
+    if "negated" in text.tone or not words or turn.setting.asked:
         return ()
     if numbers := answers.said_numbers(turn):
         labels = ("number", *map(str, numbers))

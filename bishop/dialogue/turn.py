@@ -59,6 +59,7 @@ class Turn:
             previous=before[-1].verb.name if before else "",
             mode=self.mode,
             looks=self.looks,
+            spoken=self.open_mic,
         )
 
     def _outcome(self, kind: Kind, message: str, state: State, fields: dict[str, Any]) -> Outcome:
