@@ -11,6 +11,7 @@ from typing import Any
 
 from tqdm import tqdm
 
+from ..bishop.grounding.resolution import Context
 from ..bishop.grounding.resolver import Resolver
 from ..bishop.home import user_home
 from ..bishop.scene.files import Json, find_scene, read_lines, read_scenes, text_field
@@ -52,13 +53,16 @@ def _case(record: Json, place: str, scenes: dict[str, Scene], folder: Path) -> C
 
 
 def _result(case: Case, resolver: Resolver) -> dict[str, Any]:
-    text = case.said
+    text, fault = case.said, ""
     if isinstance(text, Path):
         from .listen import transcribe  # brings in the recogniser, which text does not need
 
-        text = transcribe(text, case.scene, resolver)
+        try:
+            text = transcribe(text, case.scene, resolver)
+        except ValueError as error:  # one bad recording should not cost the others their results
+            text, fault = "", str(error)
     start = time.perf_counter()
-    found = resolver.resolve(text, case.scene)
+    found = resolver.resolve(text, case.scene, Context(spoken=isinstance(case.said, Path)))
     elapsed = time.perf_counter() - start
     return {
         "id": case.id,
@@ -66,7 +70,7 @@ def _result(case: Case, resolver: Resolver) -> dict[str, Any]:
         "objects": [case.scene.name(row) for row in found.chosen],
         "ranked": [case.scene.name(row) for row in found.ranked],
         "heard": text,
-        "reason": found.reason,
+        "reason": fault or found.reason,
         "reading": found.reading,
         "confidence": round(found.confidence, 3),
         "ms": round(1000 * elapsed, 3),

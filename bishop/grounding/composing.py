@@ -152,7 +152,7 @@ class Grounder:
         concept = self._filtered(concept, phrase)
         keep = np.flatnonzero(concept.weight > (0.1 if len(rows) > CROWD else 0.008))
         rows, score = rows[keep], concept.score[:, keep]
-        if not unseen and len(rows):
+        if not unseen and len(rows) > 1:
             likely = concept.weight[keep] > 0.05
             sight = np.where(self.stage.on_screen[rows], 1, self.p["seen.outside"])
             sight[likely] = self.stage.sight(rows[likely], self.p)
@@ -167,7 +167,7 @@ class Grounder:
         if phrase.pronoun:
             return f'There is nothing that "{phrase.said}" could mean yet. Name a thing first.'
         if not phrase.noun:
-            return "There is nothing else to choose from."
+            return f'Say which thing you mean by "{phrase.said}".'
         words = " ".join([*phrase.noun, *map(str, phrase.numbers)])
         scene, context = self.stage.scene, self.heads.context
         named = self.stage.naming.match(phrase.noun, scene.whole, self.p).fit > 0.5

@@ -19,7 +19,7 @@ FAINT = 0.01  # evidence under which less makes no difference
 
 def _frame_priors(reading: Reading, words: frozenset[str], g: Grounder) -> Floats:
     """Weigh the viewer's frame against the listener's by the pronouns that were used."""
-    if len(g.stage.frames) == 1:
+    if g.stage.scene.listener is None:
         return np.ones((1, 1))
     you, me = bool(words & {"you", "your", "yourself"}), bool(words & {"me", "my"})
     odds = g.p["frame.plain" if you == me else "frame.you" if you else "frame.me"]

@@ -67,8 +67,14 @@ class Heads:
             alike = stage.naming.match(like, scene.whole, p).fit > ANSWERED
             score[~alike] *= p["name.unlike"]
         # "The right" is a place, not a thing, unless it is the right of several.
-        placed = phrase.bare and not phrase.count and all(map(_only_places, phrase.terms))
-        return Match(score, np.full(len(scene), p["doubt.lost"] if placed and phrase.terms else 1))
+        # Nor is a lone "what" or "eight" one.
+        if phrase.terms:
+            vague = not phrase.count and not phrase.plural and all(map(_only_places, phrase.terms))
+            fit = p["doubt.lost"] if phrase.bare and vague else 1.0
+        else:
+            fit = float(not phrase.bare or phrase.determiner in ("the", "this") or phrase.other)
+            fit = max(fit, phrase.determiner == "all" and phrase.count > 0)
+        return Match(score, np.full(len(scene), fit))
 
     def _named(self, phrase: Phrase) -> Match:
         stage, scene, p = self.stage, self.scene, self.p
