@@ -22,6 +22,7 @@ class Changes:
     altered: set[int] = field(default_factory=set)  # those of them that did more than move
     types: set[str] = field(default_factory=set)  # kinds of data, whether in `ids` or not
     unlisted: bool = False  # `ids` is incomplete: anything of those types may have changed
+    dragging: bool = False  # the last report was a step of a drag
     undone: bool = False  # there was an undo or a redo
     restart: bool = False  # nothing known before still holds
 
@@ -29,10 +30,24 @@ class Changes:
 _pending = Changes(restart=True)
 
 
+def dragging() -> bool:
+    """Tell whether the user is in the middle of moving, turning or scaling something by hand."""
+    windows = () if bpy.app.background else bpy.context.window_manager.windows
+    return any(op.bl_idname.startswith("TRANSFORM_OT") for w in windows for op in w.modal_operators)
+
+
+def _is_playing() -> bool:
+    return any(w.screen.is_animation_playing for w in bpy.context.window_manager.windows)
+
+
 @persistent
 def _note(_scene: Any, depsgraph: Any) -> None:
     changes = _pending
     if changes.restart or depsgraph.mode != "VIEWPORT":
+        return
+    # Listing takes Blender a pass over all its data, and each step of a drag lists the same.
+    was, changes.dragging = changes.dragging, dragging()
+    if was and changes.dragging and not _is_playing():
         return
     changes.types.update(filter(depsgraph.id_type_updated, TYPES))
     if not changes.unlisted:

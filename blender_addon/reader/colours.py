@@ -18,6 +18,7 @@ LIGHTNESS = 0.5
 SALIENCE = 4.0  # a red book with white pages is red: vivid colours count up to about twice
 
 
+@lru_cache(maxsize=4096)
 def to_srgb(linear: float) -> float:
     """Encode one channel of Blender's linear colour."""
     value = min(linear, 1.0) if linear > 0 else 0.0

@@ -6,15 +6,19 @@ a part, because a part can still be named, whereas a thing that lacks a part mov
 """
 
 import math
+import re
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from .labels import PARTS, PLACES, SUPPORTS, TOPS, WHOLES, Label, label
+from .labels import PARTS, PLACES, SUPPORTS, SURE_PARTS, TOPS, WHOLES, Label, label
 
 Box = Sequence[float]  # world-aligned: low, then high
 
 CONTACT = 0.08  # a gap below this share of the larger one's size counts as touching
+_MATERIAL_PIECE = re.compile(
+    r"_.+_0(\.\d+)?"
+)  # exporters split a mesh into "Chair_Wood_0" and so on
 MOST_CHILDREN = 256  # beyond this only the parent's name decides
 
 
@@ -34,6 +38,7 @@ class Member(NamedTuple):
     solid: bool  # it, or something below it, has faces that are meant to be seen
     kind: str
     role: Role = Role.THING
+    name: str = ""
 
 
 def diagonal(box: Box) -> float:
@@ -86,17 +91,23 @@ def _stands_on(child: Box, below: Box) -> bool:
 def _is_own_thing(child: Member, parent: Label, core: Box, joined: bool, alone: bool) -> bool:
     """`core` is the parent's own box, or its largest child's. `alone`: there is no other child."""
     name = child.label
-    if name.head in PARTS and not (parent.head == "wall" and name.head in {"shelf", "mirror"}):
-        return False
+    named_for_it = not set(name.words).isdisjoint(parent.words)
+    if name.head in PARTS:
+        if parent.head == "wall":
+            return name.head in {"shelf", "mirror"}
+        loose = parent.head in TOPS and name.head not in SURE_PARTS and not named_for_it
+        return loose and _stands_on(child.box, core)  # a glass, or a keyboard
     if not joined:
         return True
     if _is_sealed(parent) or name.head in parent.words:
+        return False
+    if parent.head in name.words and parent.head not in SUPPORTS:  # a blender's "BlenderCup"
         return False
     if name.head in WHOLES or name.head in PLACES or child.role == Role.HOLDER:
         return True
     if name.words:
         carries = parent.head in SUPPORTS or not parent.words or _is_flat(core)
-        return carries and not set(name.words) & set(parent.words) and _stands_on(child.box, core)
+        return carries and not named_for_it and _stands_on(child.box, core)
     return (parent.head in TOPS or (alone and not parent.words)) and _stands_on(child.box, core)
 
 
@@ -146,6 +157,10 @@ def _borrow(parent: Label, parts: list[Member]) -> Label:
     return label(" ".join(shared))
 
 
+def _is_piece(name: str, parent: str) -> bool:
+    return name.startswith(parent) and bool(_MATERIAL_PIECE.fullmatch(name, len(parent)))
+
+
 def _claim_solids(parent: Member, solids: list[Member], rigid: bool) -> tuple[Role, list[bool]]:
     """`rigid`: the parent has children without faces, such as collision boxes, to keep together."""
     name, nobody = parent.label, [False] * len(solids)
@@ -157,6 +172,8 @@ def _claim_solids(parent: Member, solids: list[Member], rigid: bool) -> tuple[Ro
         if solids[0].role == Role.HOLDER and not _is_sealed(name):
             return Role.HOLDER, nobody
         return (Role.THING, [True]) if name.words or rigid else (Role.WRAPPER, nobody)
+    if not parent.solid and all(_is_piece(child.name, parent.name) for child in solids):
+        return Role.THING, [True] * len(solids)
     boxes = [child.box for child in solids]
     core = parent.box if parent.solid else max(boxes, key=diagonal)
     joined = _joined(core, boxes)

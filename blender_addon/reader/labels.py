@@ -1,5 +1,6 @@
 """What an object's name says about whether it is a thing, a part of one, or a place for many."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -54,9 +55,9 @@ SUPPORTS = TOPS | _words(
 # Things in their own right, unless they are inside another that carries nothing.
 WHOLES = (SUPPORTS - {"wall", "ceiling", "shelf"}) | _words(
     """laptop computer monitor tv television phone book mug cup bottle vase jar can pot pan kettle
-    teapot plant tree bush rock lamp light lantern candle clock picture painting poster ball toy apple
-    banana orange pencil pen knife fork spoon bag barrel bin fence statue fridge oven stove sink
-    toilet microwave machine piano fan car jeep truck van bus taxi tractor vehicle bike bicycle
+    teapot plant tree bush rock lamp light lantern candle clock picture painting poster ball toy
+    apple banana orange pencil pen knife fork spoon bag barrel bin fence statue fridge oven stove
+    sink toilet microwave machine piano fan car jeep truck van bus taxi tractor vehicle bike bicycle
     motorbike boat ship train tank airplane aircraft helicopter drone robot person man woman human
     character player dog cat horse"""
 )
@@ -74,6 +75,8 @@ OWNERS = {
     )
     for part in parts.split()
 }
+_QUALIFIERS = _words("floor wall ceiling kitchen bathroom bedroom office garden street")
+_CHECKSUM = re.compile(r"[0-9a-f]{16,}")  # which model libraries give as a name
 _KNOWN = GENERIC | PARTS | PLACES | SUPPORTS | WHOLES
 
 
@@ -96,13 +99,16 @@ def _singular(word: str) -> str:
 
 @lru_cache(maxsize=16384)
 def _label(stem: str) -> Label:
-    said = name_words(stem)
+    said = name_words(_CHECKSUM.sub("", stem))
     pairs = [(word, _singular(word)) for word in said if len(word) > 1 or not word.isascii()]
     pairs = [pair for pair in pairs if pair[1] not in GENERIC and pair[0] not in COLLISION]
     written, head = next((pair for pair in reversed(pairs) if pair[1] in _KNOWN), ("", ""))
     # "Kitchen_Zorb" is a zorb, not a kitchen.
     if pairs and (not head or (head in FIXTURES and head != pairs[-1][1])):
         written, head = pairs[-1]
+    # And a "Lamp_Floor" is a lamp.
+    if head in _QUALIFIERS:
+        written, head = next((pair for pair in pairs if pair[1] in WHOLES), (written, head))
     words = tuple(word for _, word in pairs)
     return Label(words, head, written != head, not COLLISION.isdisjoint(said))
 

@@ -11,8 +11,9 @@ from .boxes import touching
 from .labels import FIXTURES, OWNERS, PARTS, SURE_PARTS, Label
 
 CONTACT = 0.04  # as a share of the part's size
-# A "kitchen door" or a "wall shelf" is a thing of its own, and so is a "keyboard" by a "computer".
-_FREE = frozenset({"shelf", "mirror", "keyboard", "screen", "display", "cable", "tire", "tyre"})
+# Without a parent these are things of their own, whatever they are named for.
+_FREE = {"shelf", "mirror", "keyboard", "screen", "display", "cable", "tire", "tyre", "key"}
+_FREE |= {"cushion", "pillow", "blanket", "sheet"}
 _COPY = re.compile(r"\.\d+$")
 
 

@@ -140,7 +140,9 @@ class Things(Columns):
         for row, span, solid in zip(
             rows.tolist(), table.span[rows].tolist(), table.solid[rows].tolist(), strict=True
         ):
-            yield Member(table.labels[row], span, solid, table.bodies[row].kind)
+            yield Member(
+                table.labels[row], span, solid, table.bodies[row].kind, name=table.names[row]
+            )
 
     def _judge(self, dirty: Bools) -> None:
         """Decide which children are parts, for each changed parent."""

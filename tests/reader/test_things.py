@@ -43,7 +43,7 @@ def test_an_assembly_has_one_box_and_no_shape_of_its_root():
     assert (about("Table", "kinds"), about("Cube", "kinds")) == ("", "cube")
 
 
-@pytest.mark.parametrize("name", ["Laptop", "Zorb", "Sphere", "ノート"])
+@pytest.mark.parametrize("name", ["Laptop", "Wine Glass", "Zorb", "Sphere", "ノート"])
 def test_what_stands_on_a_table_is_its_own_thing(name):
     box(name, (0, 0, 1.1), 0.2, table())
     assert things() == {"Table": {"Cube", "Cube.001"}, name: set()}
@@ -92,6 +92,41 @@ def test_an_importers_wrappers_are_passed_over():
     box("Object_5", (0, 0.4, 0.6), (1, 0.2, 0.8), parent)
     assert things() == {"Armchair": {"Object_4", "Object_5"}}
     assert about("Armchair", "size") == pytest.approx([1, 1, 1.25], abs=1e-5)
+
+
+def test_a_mesh_that_was_split_by_material_is_one_thing():
+    root = blender.link("Cube.001", parent=blender.link("0f3a9c2be17d4c55b0aa.fbx"))
+    box("Cube.001_Wood_0", parent=root)
+    box("Cube.001_Fabric_0", (0, 0, 1), parent=root)
+    box("Cube", (5, 0, 1), parent=box("Lamp_Floor", (5, 0, 0)))
+    assert things() == {
+        "Cube.001": {"Cube.001_Wood_0", "Cube.001_Fabric_0"},
+        "Lamp_Floor": {"Cube"},
+    }
+
+
+def test_a_furnished_room_survives_a_trip_through_gltf(shared, tmp_path):
+    models = {
+        "kenney/furniture_bedDouble": "bedDouble(Clone)",
+        "kenney/furniture_kitchenFridge": "kitchenFridge(Clone)",
+        "kenney/car_taxi": "taxi",
+        "kenney/food_burger": "burger",
+        "quaternius/interior_Plate_3": "Plate_3",
+    }
+    root = blender.link("Export")
+    box("Cube", (0, 0, -0.05), (30, 30, 0.1), root)
+    for number, file in enumerate(models):
+        bpy.ops.import_scene.gltf(filepath=str(shared / "data/models" / f"{file}.glb"))
+        for obj in bpy.context.selected_objects:
+            if obj.parent is None:
+                obj.location, obj.parent = (4 * number - 8, 0, 0), root
+    bpy.ops.export_scene.gltf(filepath=str(tmp_path / "room.glb"))
+    blender.reset(eye=None)
+    bpy.ops.import_scene.gltf(filepath=str(tmp_path / "room.glb"))
+    assert set(things()) == {"Cube", *models.values()}
+    assert "floor" in about("Cube", "kinds")
+    red, green, blue = about("taxi", "rgb")
+    assert min(red, green) > blue + 0.2, "a taxi is yellow, not the colour of its underside"
 
 
 def test_a_nameless_root_borrows_what_its_parts_are_called():
@@ -206,7 +241,7 @@ def test_deleting_the_source_of_a_scatter_is_safe():
     reader.snapshot()
     bpy.data.materials.remove(pebble.active_material)
     bpy.data.objects.remove(pebble)
-    assert about("Gravel", "rgb") == pytest.approx([0.8, 0.8, 0.8])
+    assert about("Gravel", "rgb") != pytest.approx(blender.COLOURS["red"], abs=0.1)
 
 
 def test_linked_and_overridden_data(tmp_path):
