@@ -150,6 +150,19 @@ def _may_mean_deselect(clause: Clause, turn: Turn) -> bool:
     return bool(is_bare) and is_part and clause.parse.words[0] in word_class("unpicking")
 
 
+def _may_be_cut_early(clause: Clause, scene: Scene) -> bool:
+    """Tell whether a new name begins with a thing: "rename the wall | picture sunny day"."""
+    parse = clause.parse
+    ends = {b.end for b in parse.bindings if b.type == "thing" and b.end - b.start > 1}
+    return any(
+        b.name == "name"
+        and b.start in ends
+        and b.end - b.start > 1
+        and parse.words[b.start] in scene.names.words
+        for b in parse.bindings
+    )
+
+
 def _doubt(chain: Chain, turn: Turn) -> str:
     """Return why an edit should be confirmed first, if it should."""
     for clause in chain:
@@ -160,6 +173,8 @@ def _doubt(chain: Chain, turn: Turn) -> str:
             return f"I could not use '{' '.join(clause.skipped)}'. {what} anyway?"
         if _may_mean_deselect(clause, turn):
             return f"To keep it, say 'deselect' instead. {what}?"
+        if _may_be_cut_early(clause, turn.scene):
+            return f"{what} to '{clause.values['name']}'?"
         if "musing" in clause.parse.tone:
             return f"{what} now?"
         if any(thing.by_looks for thing in clause.things.values()):

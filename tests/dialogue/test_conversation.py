@@ -58,6 +58,12 @@ def test_a_later_clause_can_name_what_an_earlier_one_makes():
         assert Talk().say(said).plan[1].targets == (MADE,)
 
 
+def test_a_rename_never_guesses_where_the_name_begins():
+    talk = Talk(scene=row_of(["Wall", "Picture", "Picture.001"]))
+    assert talk.gist("rename the wall picture sunny day") != "rename Wall"
+    assert talk.gist("rename the wall to picture rail") == "rename Wall"
+
+
 def test_an_edit_asks_where_its_description_could_end_in_two_places():
     talk = Talk(scene=row_of(["Ceiling", "Ceiling Light"]))
     assert talk.gist("make the ceiling light blue") == "question"
