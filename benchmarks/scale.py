@@ -90,6 +90,13 @@ def operator(rounds: int, _peer: float) -> None:
         took = after_edit(lambda text=text: say(text), rounds, undo=name in EDITS)
         session.observers.pop()
         print(f"  {name:12}{kinds[0]:10}{took * 1000:14.1f} ms {took / peer:7.2f} of the peer")
+    say("select the mug")
+    for name, native in (
+        ("duplicate", bpy.ops.object.duplicate),
+        ("delete", bpy.ops.object.delete),
+    ):
+        took = seconds(lambda native=native: native("EXEC_DEFAULT", True))
+        print(f"  Blender's own {name:10}{took * 1000:12.1f} ms")
     say("move the mug left ten centimetres")
     own = seconds(lambda: say("undo"))
     nudge()
@@ -138,13 +145,13 @@ def cli(_rounds: int, peer: float) -> None:
         scenes.write_text(json.dumps({"scene": "s", "view": view, "objects": objects}))
         texts.write_text("\n".join(map(json.dumps, cases)))
         program = "import sys; from bishop_voice.cli.main import main; sys.exit(main())"
-        start = time.perf_counter()
+        start = sum(os.times()[2:4])
         done = subprocess.run(
             [sys.executable, "-c", program, "resolve", scenes, texts],
             capture_output=True,
             check=True,
         )
-        print(f"  bishop resolve, six cases, in all {time.perf_counter() - start:.2f} s")
+        print(f"  bishop resolve, six cases, in all {sum(os.times()[2:4]) - start:.2f} s")
     for line in map(json.loads, done.stdout.splitlines()):
         name, status, took = line["id"], line["status"], line["ms"]
         print(f"  {name:12}{status:10}{took:14.1f} ms {took / 1000 / peer:7.2f} of the peer")

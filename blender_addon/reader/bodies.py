@@ -14,6 +14,7 @@ from .labels import label, telling_words
 from .measuring import Measurer
 from .paints import THUMBNAIL, Paints
 
+ANY_OBJECT = 0  # among a scatter's sources, since Blender does not report the loss of one
 KINDS = {
     "CAMERA": "camera",
     "CURVE": "curve",
@@ -119,7 +120,7 @@ class Bodies:
             elif found := scatters.get(obj.session_uid):
                 inverse = np.array(shown[row].matrix_world.inverted_safe())
                 pieces = [(own, np.eye(4)[None]), *((body, inverse @ at) for body, at in found)]
-                bodies[row] = _combine(pieces, own.hint, ())
+                bodies[row] = _combine(pieces, own.hint, (ANY_OBJECT,))
         self.used.update(*{id(body): body.sources for body in bodies}.values())
         return bodies
 

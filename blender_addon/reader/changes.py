@@ -5,9 +5,11 @@ from typing import Any
 
 import bpy
 from bpy.app.handlers import persistent
+from bpy.types import Object
 
 # Past this many, listing them on every step of a drag costs more than reading them all once.
 MOST_LISTED = 100
+MOST_SIFTED = 3  # long reports that are searched for what matters, between two snapshots
 
 GEOMETRY = frozenset({"MESH", "CURVE", "KEY", "META", "LATTICE", "ARMATURE", "LIGHT"})
 SHADING = frozenset({"MATERIAL", "NODETREE", "IMAGE"})
@@ -22,6 +24,7 @@ class Changes:
     altered: set[int] = field(default_factory=set)  # those of them that did more than move
     types: set[str] = field(default_factory=set)  # kinds of data, whether in `ids` or not
     unlisted: bool = False  # `ids` is incomplete: anything of those types may have changed
+    sifted: int = 0
     dragging: bool = False  # the last report was a step of a drag
     undone: bool = False  # there was an undo or a redo
     restart: bool = False  # nothing known before still holds
@@ -51,17 +54,29 @@ def _note(_scene: Any, depsgraph: Any) -> None:
         return
     changes.types.update(filter(depsgraph.id_type_updated, TYPES))
     if not changes.unlisted:
-        for count, update in enumerate(depsgraph.updates):
-            if count == MOST_LISTED:
-                changes.unlisted = True
-                break
-            changes.ids.add(uid := update.id.original.session_uid)
-            if (
-                update.is_updated_geometry
-                or update.is_updated_shading
-                or not update.is_updated_transform
-            ):
-                changes.altered.add(uid)
+        _list(changes, depsgraph.updates)
+
+
+def _list(changes: Changes, updates: Any) -> None:
+    # Adding one object reports new shading on all. So does editing a material, on all its users.
+    listed, shaded, sifting = 0, 0, changes.sifted < MOST_SIFTED
+    for update in updates:
+        moved, reshaped, item = update.is_updated_transform, update.is_updated_geometry, update.id
+        if (
+            sifting
+            and not (moved or reshaped)
+            and update.is_updated_shading
+            and type(item) is Object
+        ):
+            shaded += 1
+            continue
+        if (listed := listed + 1) > MOST_LISTED:
+            changes.unlisted = True
+            return
+        changes.ids.add(uid := item.original.session_uid)
+        if reshaped or update.is_updated_shading or not moved:
+            changes.altered.add(uid)
+    changes.sifted += shaded > MOST_LISTED
 
 
 @persistent

@@ -15,7 +15,7 @@ import numpy as np
 
 from ...bishop.arrays import Bools, Floats, Ints
 from . import boxes
-from .bodies import Bodies, Body
+from .bodies import ANY_OBJECT, Bodies, Body
 from .changes import GEOMETRY, SHADING, Changes
 from .colours import Palette
 from .forms import FACING, FRAME, LEAN, LIMIT, MASS, POINT, stretch
@@ -108,6 +108,7 @@ class Table(Columns):
         self.asleep: Bools = self._array("asleep", False)  # disabled: Blender reports nothing
         self.unrendered: Bools = self._array("unrendered", False)
         self.stored: Floats = self._array("stored", np.float32(0), 4, 4)  # as Blender keeps them
+        self._tints: Floats = self._array("_tints", np.float32(0), 4)
         self._basis: Floats = self._array("_basis", np.float32(0), 4, 4)
         self.centre: Floats = self._array("centre", 0.0, 3)
         self.edges: Floats = self._array("edges", 0.0, 3, 3)  # from the centre to three sides
@@ -125,7 +126,10 @@ class Table(Columns):
         """Bring every column up to date."""
         listed = layer.objects
         self.objects = listed.values()
+        count = len(self.uids)
         difference = self._follow_members(column(listed, "session_uid", np.int32))
+        if difference.former is not None and (difference.former >= 0).sum() < count:
+            changes.ids.add(ANY_OBJECT)
         dirty, new = difference.rows, difference.rows.copy()
         self._read_names(listed.keys(), difference)
         flipped = self._read_visibility(layer)
@@ -135,6 +139,8 @@ class Table(Columns):
         self.unrendered = unrendered
 
         unsure = new | flipped | self._read_sleepers(layer)
+        tints = column(listed, "color", np.float32, 4)
+        unsure, self._tints = unsure | _differs(tints, self._tints), tints
         if changes.undone or self.asleep.sum() <= MOST_WATCHED:
             unsure |= self.asleep
         touched = (

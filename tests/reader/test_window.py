@@ -1,9 +1,9 @@
 """The view, the pointer, drags and local view, in a real window."""
 
 import pytest
-from bishop_voice.tests.support.window import Window, missing
+from bishop_voice.tests.support.window import Window
 
-pytestmark = [pytest.mark.window, pytest.mark.skipif(bool(missing()), reason=str(missing()))]
+pytestmark = pytest.mark.window
 
 # Spoken commands arrive in a timer, which has no window or area of its own.
 WATCH = """
@@ -33,8 +33,8 @@ region = addon("blender_addon.reader").viewport().region
 """
 
 
-def test_the_snapshot_follows_the_user():
-    with Window() as window:
+def test_the_snapshot_follows_the_user(profile):
+    with Window(profile) as window:
 
         def expect(key, value):
             window.wait(f"bpy.app.driver_namespace.get('seen', {{}}).get({key!r}) == {value!r}")
