@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import bpy
 
 from .. import session
+from ..reader.changes import dragging
 from ..teaching.state import memory, redraw
 from ..ui.timers import forget, later
 
@@ -91,6 +92,8 @@ class Glance:
             return None
         if (idea := judge.idea(phrase)) is None:
             return None
+        if not len(rows):  # only asked whether the word is known
+            return np.zeros(0)
         vectors, which, unseen = gallery().viewing(scene, rows)
         chances = judge.chances(idea, judge.model.sight(vectors)) if len(vectors) else []
         scores = np.append(chances, 0)[which]
@@ -203,7 +206,7 @@ def cancel() -> None:
 
 @bpy.app.handlers.persistent
 def _on_change(_scene: Any, depsgraph: bpy.types.Depsgraph) -> None:
-    if state.gallery is None or depsgraph.mode != "VIEWPORT":
+    if state.gallery is None or depsgraph.mode != "VIEWPORT" or dragging():
         return
     if any(map(depsgraph.id_type_updated, _SHARED)):
         state.gallery.touch()
