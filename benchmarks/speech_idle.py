@@ -54,9 +54,12 @@ def megabytes(pid: int, kind: str = "VmRSS") -> int:
 
 def in_window(folder: Path, seconds: int = 20) -> None:
     with Window(size=(800, 600), sidebar=False) as window:
-        began = time.perf_counter()
-        window.listen()
-        print(f"ready {time.perf_counter() - began:.2f} s after the first start")
+        window.screenshot(folder / "drawn.png")  # so that Blender's own start is over
+        for start in ("the first start after installing", "a later start"):
+            window.run("addon('blender_addon.listening').stop()")
+            began = time.perf_counter()
+            window.listen()
+            print(f"ready {time.perf_counter() - began:.2f} s after {start}")
         pid = window.run(TIME_TICKS)
         before, began = cpu_seconds(pid), time.perf_counter()
         window.play(write_wav(folder / "fan.wav", noise(seconds * RATE) / 300))

@@ -16,7 +16,7 @@ from .ear import Ear, Report
 
 STALLED = 1.5  # seconds without sound, after which a device counts as gone
 BACKLOG = 10.0  # seconds of sound kept while nobody takes it
-_BLOCK = FRAME / RATE / 2  # seconds
+_BLOCK = FRAME / RATE  # seconds; shorter blocks would only wait for the rest of their frame
 _CUES = {"command": (660, 880), "question": (660, 587, 880), "refusal": (330, 262)}  # in hertz
 _PERMISSION = {
     "darwin": "System Settings > Privacy & Security > Microphone",
@@ -95,7 +95,7 @@ class Microphone:
             try:
                 stream = self._library.InputStream(
                     rate, round(rate * _BLOCK), self._device["index"], channels, "float32",
-                    latency=2 * _BLOCK, callback=self._receive,
+                    latency=_BLOCK, callback=self._receive,
                 )  # fmt: skip
                 stream.start()
             except self._library.PortAudioError as error:

@@ -82,7 +82,9 @@ class Live:
             warm_up(host)
             self._listener = Listener(host, manner(self.settings))
         for message in self.child.poll():
-            self._due = now + (UNANSWERED if isinstance(message, Report) else SLOW_START)
+            self._due = now + (
+                UNANSWERED if self._ready or isinstance(message, m.Ready) else SLOW_START
+            )
             if isinstance(message, m.Fault) and not message.passing:
                 self.close()
                 show(state="failed", message=message.message)

@@ -39,7 +39,7 @@ def test_every_known_word_stays_possible_and_the_chances_are_bounded(prior, word
         ("select the green cube", "select the green sofa"),
         ("select the green block", "select the green sofa"),
         ("select the green cube", "select the green cubes"),
-        ("select all the cubes", "select all the cube"),
+        ("select the pair of cubes", "select the pair of cube"),
         ("select the floor lamp", "select the floor cube"),
         ("jarvis", "sofa"),
     ],

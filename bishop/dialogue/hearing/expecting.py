@@ -78,13 +78,16 @@ class _Ranked(random.Random):
 
 def _commands(sampler: _Sampler, lexicon: Lexicon, usual: list[str]) -> Iterator[str]:
     """Yield wordings of every verb: drawn from its patterns, and its examples."""
-    chance, nouns = _Ranked(0), lexicon.nouns.forms.keys() - command_words()
+    chance, forms = _Ranked(0), lexicon.nouns.forms
+    nouns = {
+        word: "<names>" if forms[word][1] else "<name>" for word in forms.keys() - command_words()
+    }
     for verb in load_grammar().verbs.values():
         for _ in range(USUAL_VERB if verb.name in usual else EACH_VERB):
             yield sample_verb(verb, [sampler.draw("target"), sampler.draw("target")], chance)
         for example in " / ".join(verb.examples).split(" / "):
             words = tokenize(example)
-            yield from [" ".join("<name>" if word in nouns else word for word in words)] * 2
+            yield from [" ".join(nouns.get(word, word) for word in words)] * 2
 
 
 def expected_language(home: Path | None = None) -> Expected:
