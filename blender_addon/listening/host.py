@@ -37,12 +37,18 @@ def manner(settings: Settings) -> Manner:
     return Manner(settings.pause, settings.window, settings.name, not settings.push_to_talk)
 
 
+def _last_turn() -> Outcome | None:
+    """Return the latest utterance, spoken or typed, that a continuation would replace."""
+    return next((o for o in reversed(session.history) if o.kind != "ignored" or o.revises), None)
+
+
 class BlenderHost:
     """Hands utterances to the session, and keeps a child told of the scene's names."""
 
     def __init__(self, child: Child, name: str) -> None:
         self._child, self._name = child, name
         self._told: tuple[object, object] = (None, None)
+        self._last = _last_turn()
         self.speech_began()
 
     @property
@@ -61,7 +67,10 @@ class BlenderHost:
         return session.interpret(text, scene=scene, open_mic=open_mic, revising=revising)
 
     def carry_out(self, outcome: Outcome, revising: bool) -> Outcome:
-        return session.carry_out(outcome, revising=revising)
+        result = session.carry_out(outcome, revising=revising)
+        if result.kind != "ignored" or revising:
+            self._last = _last_turn()
+        return result
 
     def acted_by_hand(self) -> bool:
-        return session.acted_by_hand()
+        return session.acted_by_hand() or _last_turn() is not self._last  # typing counts

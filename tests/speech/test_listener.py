@@ -61,6 +61,11 @@ def test_a_new_command_is_not_fused():
     assert acted(room.lines) == [*SELECTED, ("hide", ["Target"])]
 
 
+def test_a_new_command_abandons_half_a_sentence():
+    room = Room(studio()).say("delete the cube in front of the", pause=1).say("select the lamp")
+    assert acted(room.lines) == [("select", ["Lamp"])]
+
+
 def test_nothing_is_fused_across_an_act_of_the_hand():
     room = Room().say(TITLE, pause=1)
     room.host.acted_by_hand = lambda: True

@@ -112,6 +112,15 @@ def test_the_default_stands_in_until_the_chosen_microphone_is_back(device, monke
     until(lambda: status.device == "Headset")
 
 
+def test_a_typed_command_is_never_replaced_by_a_spoken_continuation(device):
+    ready()
+    works(device)
+    host = listening._live._listener.host
+    assert not host.acted_by_hand()
+    session.say("hide it")
+    assert host.acted_by_hand()
+
+
 def test_a_missing_model_stops_listening_and_says_what_to_do(device):
     listening.configure(Settings(recogniser="vosk", model=str(device / "none")))
     listening.start()

@@ -20,6 +20,7 @@ DOUBT = 0.7  # log odds within which a rival hearing of an edit makes Bishop ask
 UNFINISHED = 3.0  # and within which one that stops short makes it wait
 # Log odds added to a plain answer to the open question: about a selection, and about an edit.
 AWAITED, AWAITED_EDIT = 8.0, 3.0
+_QUALIFIERS = {"COLOUR", "EXTREME", "ADJ", "ORD", "SHADE"}
 NAMED_FOR = 8.0  # seconds after a command during which the next needs no name
 
 
@@ -109,7 +110,9 @@ class Listener:
         if report.start != self._start:
             self._begin(report.start)
         if report.glimpse and not self.host.conversation.asleep:
+            standing = self._spent, self._before  # a glimpse decides nothing
             self._show(self._understand([Wording(report.glimpse)], report))
+            self._spent, self._before = standing
         if report.hypotheses:
             self._present = self._understand(report.hypotheses, report)
             if not _is_quick(self._present.outcome):  # else a redraw would hold up the deed
@@ -196,8 +199,14 @@ class Listener:
         if conversation.asleep:
             return True
         if not before.outcome.complete:
-            return outcome.starts and outcome.kind == "command" and outcome.verb in _CONTROLS
+            # "Mirror" and "light" begin commands, but here they more likely end a description.
+            could_name = {"NOUN", "DET"} & self._categories(tokenize(outcome.heard)[:1])
+            return outcome.starts and outcome.kind != "ignored" and not could_name
         return outcome.starts or (outcome.kind == "command" and before.outcome.kind == "command")
+
+    def _categories(self, words: list[str]) -> set[str]:
+        entries = self.host.conversation.resolver.lexicon.phrases.get(tuple(words), ())
+        return {entry.category for entry in entries}
 
     def _revise(self, present: _Utterance, guesses: Sequence[Guess], report: Report) -> _Utterance:
         """Reconsider a piece that was acted on at a brief pause, and then went on."""
@@ -231,10 +240,7 @@ class Listener:
         if not report.open:
             return True
         # In "the leftmost cone", the closed lips of "t" and "c" make a pause of their own.
-        last = self.host.conversation.resolver.lexicon.phrases.get(
-            tuple(tokenize(outcome.heard)[-1:])
-        )
-        lacks_noun = last is not None and all(entry.category in _QUALIFIERS for entry in last)
+        lacks_noun = set() < self._categories(tokenize(outcome.heard)[-1:]) <= _QUALIFIERS
         selects = bool(outcome.targets) and not outcome.replaces and not lacks_noun
         return _is_quick(outcome) and quiet >= (QUICK if selects else BRIEF)
 
@@ -258,10 +264,6 @@ def warm_up(host: Host) -> None:
         "move the second thing from the left to the",
     ):
         host.interpret(text, True, False)
-
-
-_QUALIFIERS = ("COLOUR", "EXTREME", "ADJ", "ORD", "SHADE")
-_CONTROLS = ("cancel", "sleep", "undo", "no")
 
 
 def _unless_strained(guess: Guess) -> Guess:
