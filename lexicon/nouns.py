@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from .additions import Additions
 
-Kinship = Literal["own", "kind", "same", "loose"]
+Kinship = Literal["own", "kind", "same", "loose", "wider"]
 _IRREGULAR = {
     "person": "people", "man": "men", "woman": "women", "child": "children", "mouse": "mice",
     "foot": "feet", "cactus": "cacti", "torus": "tori", "tomato": "tomatoes", "snowman": "snowmen",
@@ -48,6 +48,8 @@ class Nouns:
     backdrops: frozenset[str]
     defaults: frozenset[str]
     facers: frozenset[str]
+    heads: frozenset[str]
+    opaque: frozenset[str]
 
     def kin(self, noun: str) -> dict[str, Kinship]:
         """Return each noun that a thing may be called when someone says `noun`."""
@@ -64,6 +66,9 @@ class Nouns:
             for loose in self.loosely[word]:
                 for other in (loose, *self.same[loose], *self.kinds[loose]):
                     found.setdefault(other, "loose")
+        for wider, kinds in self.kinds.items():  # a thing called "Gun" may be the rifle
+            if noun in kinds:
+                found.setdefault(wider, "wider")
         return found
 
 
@@ -88,7 +93,7 @@ def load_nouns(data: Mapping[str, Any], additions: Additions) -> Nouns:
     loosely = _Lists({word: _split(text) for word, text in data["loosely"].items()})
     sets = [
         frozenset(_split(data[key]))
-        for key in ("places", "stages", "backdrops", "defaults", "facers")
+        for key in ("places", "stages", "backdrops", "defaults", "facers", "heads", "opaque")
     ]
     known = {*same, *_split(data["others"])}.union(*sets) - {"everything", "object", "mesh"}
     for table in (kinds, loosely):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 from ...lexicon.loader import load_lexicon
@@ -11,7 +12,7 @@ from ..grounding.resolution import Context
 from ..language.numbers import VALUES
 from .matcher import Binding, Parse
 from .referents import Finder, Referent, Setting, leans, like, names, nothing, selection
-from .words import Words, as_typed, is_indefinite, remark_in, word_class
+from .words import Words, as_typed, has_determiner, is_indefinite, remark_in, word_class
 
 MOST_PARSES = 12  # that are grounded for one clause
 # A parse's score is its things' fit, times these.
@@ -23,6 +24,7 @@ IF_UNFINISHED = 0.5
 IF_WRONG_MODE = 0.3
 IF_ODD_SPLIT = 0.6
 HOLDS = 0.6  # a description that fits this well is true of the scene
+IF_OVERLOOKED = 0.7
 RIVAL = 0.85  # another parse that fits at least this share as well may be what was meant
 
 
@@ -120,8 +122,24 @@ def ground(
             things["targets"] = nothing(
                 f"Nothing to do: {names(setting.scene, ids)} is not hidden."
             )
+    if verb.confirm_over is None and verb.changes != "files":  # so it destroys nothing
+        things = {slot: _overlooking(thing, finder, setting) for slot, thing in things.items()}
     texts = {slot: as_typed(words, setting.heard) for slot, words in parse.spans("text").items()}
     return Clause(parse, things, {**parse.values, **texts})
+
+
+def _overlooking(found: Referent, finder: Finder, setting: Setting) -> Referent:
+    """Pass over an unknown adjective where its noun fits just one thing: "the rusty canoe"."""
+    words, unused = found.words, set(found.skipped)
+    head = tuple(takewhile(lambda word: word not in word_class("after_head"), words))
+    if not unused or len(unused) > 2 or len(found.candidates) != 1 or not has_determiner(words):
+        return found
+    if not unused <= set(head[1:-1]) - word_class("not_adjectives") - word_class("stray_verbs"):
+        return found
+    plain = finder.describe(tuple(w for w in words if w not in unused), setting, Context())
+    is_same = plain.ids == found.behind(found.candidates) and not plain.skipped
+    is_alone = len(next(finder.kin(plain, setting), ())) == len(plain.ids)
+    return replace(plain, fit=plain.fit * IF_OVERLOOKED) if is_same and is_alone else found
 
 
 def _in_focus(found: Referent, setting: Setting) -> Referent:

@@ -163,6 +163,12 @@ def _may_be_cut_early(clause: Clause, scene: Scene) -> bool:
     )
 
 
+def _is_figurative(clause: Clause) -> bool:
+    """Tell whether a command is worded as "scrap it" is, which may be said of the last command."""
+    words = clause.parse.words
+    return len(words) == 2 and words[0] in word_class("scrapping") and words[1] in ("it", "this")
+
+
 def _doubt(chain: Chain, turn: Turn) -> str:
     """Return why an edit should be confirmed first, if it should."""
     for clause in chain:
@@ -175,6 +181,8 @@ def _doubt(chain: Chain, turn: Turn) -> str:
             return f"To keep it, say 'deselect' instead. {what}?"
         if _may_be_cut_early(clause, turn.scene):
             return f"{what} to '{clause.values['name']}'?"
+        if turn.state.last and _is_figurative(clause) and turn.state.last[-1].verb.edits:
+            return f"To take back the last command, say 'undo' instead. {what}?"
         if "musing" in clause.parse.tone:
             return f"{what} now?"
         if any(thing.by_looks for thing in clause.things.values()):

@@ -17,6 +17,7 @@ Words = tuple[str, ...]
 HINTED = 0.55  # the fit of a word in the name of a mesh, material or collection
 _FIT = {"own": 1.0, "kind": 1.0, "same": 1.0, "loose": 0.7, "aside": 0.3, "hint": HINTED}
 _UNMET_FIT, _UNKNOWN_HEAD = 0.75, 0.1
+_FAINT = ("loose", "wider")
 _BOXES = ("cube", "plane")  # so many things are shaped like these that a name says more
 MOST_REMEMBERED = 2_000_000  # rows, over all the nouns whose matches are kept
 _LIGHTS = ("light", "sun", "spot")
@@ -96,7 +97,7 @@ class Naming:
 
     def answers(self, noun: str) -> bool:
         """Tell whether some name is the noun, or another word for it."""
-        kin = (word for word, kinship in self.nouns.kin(noun).items() if kinship != "loose")
+        kin = (word for word, kinship in self.nouns.kin(noun).items() if kinship not in _FAINT)
         return any(any(self.names.find(word)) or any(self.kinds.find(word)) for word in kin)
 
     def has_run(self, words: Sequence[str]) -> bool:
@@ -117,16 +118,31 @@ class Naming:
             found[index.groups[words]] = True
         return found
 
+    def _nouns_in(self, words: Words) -> list[int]:
+        forms, defaults = self.nouns.forms, self.nouns.defaults
+        return [at for at, w in enumerate(words) if w in forms and forms[w][0] not in defaults]
+
     def _head(self, words: Words) -> int | None:
         """Return the place of the noun that says what a thing is, where the name has one."""
-        forms = self.nouns.forms
-        nouns = [at for at, word in enumerate(words) if word in forms]
-        nouns = [at for at in nouns if forms[words[at]][0] not in self.nouns.defaults]
-        if len(nouns) > 1 and words[nouns[-1]] in self.nouns.places:  # "lampFloor", "chairDesk"
+        nouns, places = self._nouns_in(words), self.nouns.places
+        if len(nouns) > 1 and words[nouns[-1]] in places:  # "lampFloor", "chairDesk"
             first, last = words[nouns[-2]], words[nouns[-1]]
-            if f"{first} {last}" not in forms and first not in self.nouns.places:
+            if f"{first} {last}" not in self.nouns.forms and first not in places:
                 return nouns[-2]
         return nouns[-1] if nouns else None
+
+    def _role(self, word: str, words: Words, at: int, kinship: str) -> str | None:
+        """Return how a name answers to a word that stands in it, or None where it does not."""
+        head, nouns = self._head(words), self._nouns_in(words)
+        if kinship == "wider":  # "tree_oak" is not the pine
+            return "loose" if len(nouns) == 1 else None
+        if head is None or head == at or at not in nouns or words[head] in word.split():
+            return kinship
+        noun = self.nouns.forms[words[head]][0]
+        compound = {f"{words[at]} {noun}", words[at] + noun} & self.nouns.forms.keys()
+        if compound or words[at] in self.nouns.places or (head > at and noun in self.nouns.heads):
+            return "aside" if kinship != "loose" else None
+        return "loose"  # "lanternGlass" is a lantern, in a kit that puts the main word first
 
     @cached_property
     def telling(self) -> Bools:
@@ -175,14 +191,12 @@ class Naming:
             )
             shaped = self.holding(word, self.kinds) | (not checked)
             for words, at in self.names.find(word):
-                head, rows = self._head(words), self.names.groups[words]
-                telling = words[at] in self.nouns.forms and words[at] not in self.nouns.defaults
-                if telling and head is not None and head != at and words[head] not in word.split():
-                    offer(rows, "aside", 1.0 if kinship == "own" else 0.3)
-                    continue
-                if kinship == "loose":
-                    rows = rows[shaped[rows]]
-                offer(rows, kinship, 0.2 + 0.8 * shaped[rows])
+                rows = self.names.groups[words]
+                if way := self._role(word, words, at, kinship):
+                    rows = rows[shaped[rows]] if way == "loose" else rows
+                    offer(rows, way, 0.2 + 0.8 * shaped[rows])
+            if kinship == "wider":
+                continue
             for words, _ in self.kinds.find(word):
                 rows = self.kinds.groups[words]
                 exact = kinship != "loose" and word not in _BOXES
@@ -204,10 +218,12 @@ class Naming:
         score, fit, _ = self.head(head, p)
         if " " in head and fit.max(initial=0) < 1:  # "coffee table" may be any table
             first, last = head.rsplit(" ", 1)
-            if head in self.nouns.kin(last):
+            if head not in self.nouns.opaque:
                 plain = self.match((first, last), whole, p)
                 rivals = [kind for kind in self.nouns.kinds[last] if kind != head]
-                other = np.logical_or.reduce([self.head(kind, p).fit == 1 for kind in rivals])
+                other = np.zeros(self.count, bool)
+                for kind in rivals:
+                    other |= self.head(kind, p).fit == 1
                 plain = Match(plain.score * ~other, plain.fit * ~other)
                 weak = np.maximum(score, plain.score * p["name.loose"])
                 score, fit = weak, np.maximum(fit, plain.fit)

@@ -75,6 +75,8 @@ class Builder:
         if role == "whole":
             whole = _IT if category == "ITS" else self.phrase(part)
             return {"terms": (Term("of", grounds=(whole,)),)}
+        if role == "holding":
+            return {"terms": (Term(value=("with",), grounds=(self.phrase(part),), inverse=True),)}
         if role == "members":
             features = self._features(part)
             features.pop("plural", None)

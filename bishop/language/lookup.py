@@ -155,7 +155,7 @@ class Lookup:
         if expects_noun and any(entry.category == "NOUN" for entry in entries):  # "the can"
             entries = tuple(entry for entry in entries if entry.category != "FILLER")
         fillers = tuple(entry for entry in entries if entry.category == "FILLER")
-        if not entries and word in ("'s", "than", "number"):  # only the grammar knows these
+        if not entries and word in ("'s", "than", "as", "number"):  # only the grammar knows these
             return end, (Entry("PARTICLE"),)
         return end, fillers or entries
 

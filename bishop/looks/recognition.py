@@ -15,7 +15,7 @@ from .vocabulary import Sense, Vocabulary, spellings
 
 SURE, POSSIBLE = 0.6, 0.25  # chances that a guess is right: enough to name by, and to mention
 _RELATIVE = 2.0  # log odds against a sense that is not exact
-_ONE_EXAMPLE = 2.0  # log odds against a lesson, since things by one hand all look somewhat alike
+_ONE_EXAMPLE = 0.5  # log odds against a lesson, since things by one hand all look somewhat alike
 _TWIN = 0.9  # the cosine above which two things are as good as copies
 _SETTLED = 12.0  # log odds that settle the matter
 

@@ -136,3 +136,22 @@ def test_names_in_any_script_can_be_typed():
 )
 def test_judging_a_preposition(phrase, holds):
     assert (RESOLVER.judge(phrase, STAGES["cones"], 0, 1) >= 0.5) == holds
+
+
+@pytest.mark.parametrize(
+    ("name", "yes", "no"),
+    [
+        ("lanternGlass", "lantern", "lamp post"),
+        ("lampSquareTable", "lamp", "table"),
+        ("AppleTree", "tree", "apple"),
+        ("tree_oak", "tree", "pine"),
+        ("Gun", "rifle", "sword"),
+        ("Can_Red", "tin can", "trash can"),
+        ("Bear", "animal", "teddy bear"),
+        ("chaise.002", "chair", "table"),
+    ],
+)
+def test_which_word_of_a_name_says_what_a_thing_is(name, yes, no):
+    scene = stage([thing(name, 0, 0), thing("Piano", 3, 0)])
+    assert answer(f"the {yes}", scene) == {name}
+    assert answer(f"the {no}", scene) <= {"ask", "none"}

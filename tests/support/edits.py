@@ -4,7 +4,6 @@ import bpy
 
 # isort: split
 import bmesh  # exists only once bpy has been imported
-
 from bishop_voice.blender_addon import reader
 
 from . import blender
