@@ -64,6 +64,7 @@ def _in_reply(turn: Turn, chain: Chain) -> Outcome | None:
         is_answer = question.candidates and not _has_verb(chain)
         return answers.by_description(turn, question) if is_answer else None
     restates = _has_verb(chain) and turn.text.core[:2] != ("make", "that")
+    restates |= is_sound(chain) and chain[0].verb.name == "undo"  # "no, take it back"
     may_amend = corrections.is_second_thought(turn) and not restates
     if may_amend and (outcome := corrections.amendment(turn)):
         return outcome

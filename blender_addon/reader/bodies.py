@@ -179,8 +179,9 @@ class Bodies:
 
     def _read_other(self, obj: Any) -> Body:
         """Read what has no mesh of its own: a light, a curve, text, or a mesh being edited."""
-        kind, data = obj.type, obj.original.data
-        sources = () if data is None else (data.session_uid,)
+        kind = obj.type
+        data: Any = obj.original.data
+        sources = (data.session_uid,) if data else ()
         if kind == "LIGHT":
             name = f"{data.type.lower()} light"
             return Body(POINT, name, ((rgb_of(obj.data.color), 1.0),), sources=sources)

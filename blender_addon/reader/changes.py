@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import bpy
-from bpy.app.handlers import persistent
 from bpy.types import Object
 
 # Past this many, listing them on every step of a drag costs more than reading them all once.
@@ -43,7 +42,7 @@ def _is_playing() -> bool:
     return any(w.screen.is_animation_playing for w in bpy.context.window_manager.windows)
 
 
-@persistent
+@bpy.app.handlers.persistent
 def _note(_scene: Any, depsgraph: Any) -> None:
     changes = _pending
     if changes.restart or depsgraph.mode != "VIEWPORT":
@@ -79,12 +78,12 @@ def _list(changes: Changes, updates: Any) -> None:
     changes.sifted += shaded > MOST_LISTED
 
 
-@persistent
+@bpy.app.handlers.persistent
 def _restart(*_: Any) -> None:
     _pending.restart = True
 
 
-@persistent
+@bpy.app.handlers.persistent
 def _undone(*_: Any) -> None:
     _pending.undone = True
 

@@ -202,4 +202,4 @@ def spots(triangles: Floats, stands_for: Floats | None, count: int) -> tuple[Int
     running, steps = np.cumsum(areas, dtype=float), np.arange(count) + 0.5
     chosen = np.searchsorted(running, steps / count * running[-1]).clip(0, len(areas) - 1)
     root, across = np.sqrt(steps * 0.7548776662 % 1), steps * 0.5698402910 % 1  # the R2 sequence
-    return chosen, np.column_stack([1 - root, root * (1 - across), root * across])
+    return chosen, np.stack([1 - root, root * (1 - across), root * across], 1, dtype=float)

@@ -55,9 +55,9 @@ def test_leaving_the_camera_starts_from_its_place(do):
 
 def test_orbit_pan_and_zoom_step_and_repeat(do):
     do("front view")
-    start = eye()
+    start, centre = eye(), np.array(reader.viewport().view.view_location)
     do("zoom in / again")
-    assert eye()[1] == approx(start[1] / 1.3**2, rel=1e-4)
+    assert eye() - centre == approx((start - centre) / 1.3**2, abs=1e-3)
     do("pan up")
     assert eye()[2] > start[2]
     do("orbit left / again")

@@ -11,7 +11,7 @@ from bishop_voice.bishop.looks.encoder import EDITION
 from bishop_voice.bishop.looks.form import squared
 from bishop_voice.bishop.looks.pictures import draw
 from bishop_voice.blender_addon import session
-from bishop_voice.blender_addon.looks import forms, looking, service, studio
+from bishop_voice.blender_addon.looks import forms, looking, models, service, studio
 from bishop_voice.tests.support import blender
 from bishop_voice.tests.support.blender import selected
 from bishop_voice.tests.support.states import scene_state
@@ -239,6 +239,7 @@ def test_a_child_that_dies_is_replaced(say, room, drawn, monkeypatch):
     assert selected() == {LADDER}
 
 
+@pytest.mark.skipif(models.BUNDLED.is_dir(), reason="a built extension does not use the cache")
 def test_a_damaged_encoder_is_named_and_names_still_work(say, room, drawn, monkeypatch, tmp_path):
     service.unregister()
     service.register()

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import product
+from math import hypot
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,7 +17,7 @@ _SIGNS = np.array(list(product((-0.5, 0.5), repeat=3)))
 _MOST_NAMED = 4
 _CORNERS = np.array(list(product((-1, 1), repeat=2)))
 # Where a crowded label may go, in half labels: nearest first, and upward before downward.
-_STEPS = np.array(sorted(product(range(-9, 10), repeat=2), key=lambda s: (np.hypot(*s), -s[1]))) / 2
+_STEPS = np.array(sorted(product(range(-9, 10), repeat=2), key=lambda s: (hypot(*s), -s[1]))) / 2
 
 Rectangle = tuple[float, float, float, float]  # left, bottom, right, top
 
