@@ -45,9 +45,8 @@ def _between(term: Term, rivals: Rivals, grounds: list[Concept], s: Situation) -
     a, b = (_Side(rivals, ground, SIDES_TRIED, s) for ground in grounds)
     # From above too, and as seen: a picture hangs between two bookcases, though higher and deeper.
     flat, seen = np.array([1, 1, 0.15]), np.array([1, 0.25, 0.25]) * s.stage.frames[0].axes.T
-    angle = np.maximum(
-        _angles(a.bearing, b.bearing), _angles(a.bearing * flat, b.bearing * flat) - 8
-    )
+    true = _angles(a.bearing, b.bearing)
+    angle = np.maximum(true, _angles(a.bearing * flat, b.bearing * flat) - 8)
     if not s.stage.flat:
         angle = np.maximum(angle, _angles(a.bearing @ seen, b.bearing @ seen) - 40)
     fit = sigmoid((angle - p["between.limit"]) / p["between.soft"])
@@ -57,6 +56,8 @@ def _between(term: Term, rivals: Rivals, grounds: list[Concept], s: Situation) -
     spread = p["between.spread"] * (p["relation.directly"] if term.degree == "directly" else 1)
     far = (a.far[:, :, None] + b.far[:, None, :]) / p["between.reach"]
     liked = np.exp(-(((180 - angle) / spread) ** 2) - far) ** (1 if rivals.wanted == 1 else 0.3)
+    if not rivals.wanted:  # "whatever is between" spares the shelf above, if anything lies lower
+        liked = liked * (0.2 + 0.8 * sigmoid((true - p["between.limit"]) / p["between.soft"]))
     score = fit * liked * a.score[..., None] * b.score[:, :, None]
     fit = np.broadcast_to(fit * np.minimum(a.fit[..., None], b.fit[:, :, None]), score.shape)
     first, second = np.divmod(score.reshape(*score.shape[:2], -1).argmax(axis=2), score.shape[3])

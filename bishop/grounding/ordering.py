@@ -123,10 +123,9 @@ def _open_ordinal(term: Term, rivals: Rivals, s: Situation) -> Verdict:
     ways = [(term._replace(value=("near",)), s.p["order.by_nearness"])]
     sides = [t for t in rivals.siblings if t.composer == "side" and t.value[0] in AXES]
     marks = [t for t in rivals.siblings if t.grounds and t.composer in ("relation", "place")]
-    if sides:
-        ways.append(
-            (term._replace(value=sides[0].value, frame=sides[0].frame), s.p["order.by_side"])
-        )
+    if sides:  # "the last one on the right" is at that end, as the first is
+        along = term._replace(value=sides[0].value, frame=sides[0].frame, reverse=False)
+        ways.append((along, s.p["order.by_side"]))
     elif marks and not marks[0].inverse and marks[0].value not in (("on",), ("in",)):
         ways.append(
             (term._replace(value=("near",), grounds=marks[0].grounds), s.p["order.by_side"])

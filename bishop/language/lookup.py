@@ -126,6 +126,9 @@ class Lookup:
             if word in taught or self._known(word) or any(integers(words, at)):
                 continue
             if guess := correct(word, self._stands_alone, self._is_noun):
+                is_verb = _VERB_OR_ADVERB.fullmatch(word) and guess[0][-2:] != word[-2:]
+                if is_verb and guess[0] in self.lexicon.nouns.forms:  # "tumbled" is no tumbler
+                    continue
                 result[at] = guess[0]
                 doubtful += [] if guess[1] else [word]
         return result, tuple(doubtful)
@@ -215,6 +218,8 @@ class Lookup:
             if before is not None and before.is_a("NOUN", "ONE"):
                 noun = before.is_a("NOUN") and not _VERB_OR_ADVERB.fullmatch(token.text)
                 noun &= not after.is_a("DET", "COLOUR", "NUM", "IT")  # else it is a verb
+            elif len(kept) > 1 and kept[-2].is_a("NOUN", "ONE") and kept[-1].is_a("LINK"):
+                noun = not after.is_a("REL", "LOC")  # "the apple that tumbled under the table"
             elif after.is_a("NOUN", "ONE") and not after.is_a("COLOUR"):
                 noun = True
             else:

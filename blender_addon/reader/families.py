@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from .labels import PARTS, PLACES, SUPPORTS, SURE_PARTS, TOPS, WHOLES, Label, label
+from .labels import PARTS, PLACES, SUPPORTS, SURE_PARTS, TOPS, VESSELS, WHOLES, Label, label
 
 Box = Sequence[float]  # world-aligned: low, then high
 
@@ -88,6 +88,11 @@ def _stands_on(child: Box, below: Box) -> bool:
     )
 
 
+def _lies_in(child: Box, vessel: Box) -> bool:
+    within = all(vessel[n] < child[n] and child[n + 3] < vessel[n + 3] for n in range(2))
+    return within and child[2] > vessel[2]
+
+
 def _is_own_thing(child: Member, parent: Label, core: Box, joined: bool, alone: bool) -> bool:
     """`core` is the parent's own box, or its largest child's. `alone`: there is no other child."""
     name = child.label
@@ -107,7 +112,8 @@ def _is_own_thing(child: Member, parent: Label, core: Box, joined: bool, alone: 
         return True
     if name.words:
         carries = parent.head in SUPPORTS or not parent.words or _is_flat(core)
-        return carries and not named_for_it and _stands_on(child.box, core)
+        held = parent.head in VESSELS and _lies_in(child.box, core)  # a donut on its plate
+        return carries and not named_for_it and (held or _stands_on(child.box, core))
     return (parent.head in TOPS or (alone and not parent.words)) and _stands_on(child.box, core)
 
 

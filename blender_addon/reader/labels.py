@@ -47,10 +47,10 @@ PLACES = _words(
 FIXTURES = PLACES | {"wall", "ceiling"}
 # Things stand on or in these.
 TOPS = _words("table desk counter countertop worktop workbench tray nightstand pallet")
-SUPPORTS = TOPS | _words(
-    """shelf bookshelf bookcase rack cabinet cupboard wardrobe dresser sideboard chest chair
-    armchair stool bench sofa couch bed box crate basket bowl plate rug carpet wall ceiling house
-    building hut cabin shed chessboard pedestal"""
+VESSELS = _words("shelf bookshelf bookcase rack box crate basket bowl plate")
+SUPPORTS = (TOPS | VESSELS) | _words(
+    """cabinet cupboard wardrobe dresser sideboard chest chair armchair stool bench sofa couch bed
+    rug carpet wall ceiling house building hut cabin shed chessboard pedestal"""
 )
 # Things in their own right, unless they are inside another that carries nothing.
 WHOLES = (SUPPORTS - {"wall", "ceiling", "shelf"}) | _words(

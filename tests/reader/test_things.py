@@ -50,6 +50,13 @@ def test_what_stands_on_a_table_is_its_own_thing(name):
     assert about("Table", "size")[2] == pytest.approx(1)
 
 
+def test_what_lies_in_a_bowl_is_its_own_thing_but_its_rim_is_a_part():
+    bowl = box("Bowl", size=(1, 1, 0.4))
+    box("Donut", size=(0.4, 0.4, 0.2), parent=bowl)
+    box("Gilding", (0, 0, 0.2), (1.02, 1.02, 0.02), bowl)
+    assert things() == {"Bowl": {"Gilding"}, "Donut": set()}
+
+
 def test_books_in_a_bookshelf_are_their_own_things_but_shelves_are_parts():
     case = box("Bookshelf", size=(2, 0.4, 2))
     box("Red Book", size=0.2, parent=case)
