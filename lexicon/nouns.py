@@ -8,6 +8,7 @@ from typing import Any, Literal
 from .additions import Additions
 
 Kinship = Literal["own", "kind", "same", "loose", "wider"]
+_SETS = ("places", "stages", "settings", "backdrops", "defaults", "facers", "heads", "opaque")
 _IRREGULAR = {
     "person": "people", "man": "men", "woman": "women", "child": "children", "mouse": "mice",
     "foot": "feet", "cactus": "cacti", "torus": "tori", "tomato": "tomatoes", "snowman": "snowmen",
@@ -45,6 +46,7 @@ class Nouns:
     described: Mapping[str, list[str]]  # words before a plainer noun, that noun, and words after
     places: frozenset[str]
     stages: frozenset[str]
+    settings: frozenset[str]
     backdrops: frozenset[str]
     defaults: frozenset[str]
     facers: frozenset[str]
@@ -91,10 +93,7 @@ def load_nouns(data: Mapping[str, Any], additions: Additions) -> Nouns:
     kinds.update({word: kinds[word] + _split(text) for word, text in data["alias"].items()})
     kinds.update({word: kinds[word] + more for word, more in additions.kinds.items()})
     loosely = _Lists({word: _split(text) for word, text in data["loosely"].items()})
-    sets = [
-        frozenset(_split(data[key]))
-        for key in ("places", "stages", "backdrops", "defaults", "facers", "heads", "opaque")
-    ]
+    sets = [frozenset(_split(data[key])) for key in _SETS]
     known = {*same, *_split(data["others"])}.union(*sets) - {"everything", "object", "mesh"}
     for table in (kinds, loosely):
         known.update(table, *table.values())

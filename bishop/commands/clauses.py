@@ -25,6 +25,7 @@ IF_WRONG_MODE = 0.3
 IF_ODD_SPLIT = 0.6
 HOLDS = 0.6  # a description that fits this well is true of the scene
 IF_OVERLOOKED = 0.7
+_POINT_BACK = frozenset(["it", "its", "them", "they"])
 RIVAL = 0.85  # another parse that fits at least this share as well may be what was meant
 
 
@@ -104,6 +105,9 @@ def ground(
         found = finder.find(words, setting, replace(context, among=among))
         if among and found.status == "none":
             found = finder.find(words, setting, context)
+        if found.status == "ambiguous" and "source" in spans:  # "take the cup off the table"
+            there = finder.find((*words, "on", *spans["source"]), setting, context)
+            found = there if there.status == "resolved" else found
         if found.any_one and found.candidates and not verb.edits:
             found = replace(found, status="resolved", ids=found.behind(found.candidates[:1]))
         if verb.edits and len(found.ids) > 1 and "or" in words and words[0] == "the":
@@ -115,7 +119,9 @@ def ground(
         things["targets"] = finder.implied(setting)
     for slot, words in spans.items():
         if slot not in things:
-            things[slot] = _second_party(words, things.get("targets"), finder, setting)
+            things[slot] = _second_party(words, things, finder, setting)
+        if slot == "source" and things[slot].status == "ambiguous":
+            things[slot] = _holder(things[slot], things["targets"], finder, setting)
     if verb.hidden and "targets" in things and setting.previous != "hide":
         rows = setting.scene.rows(ids := things["targets"].ids)
         if len(rows) and not setting.scene.hidden[rows].any():
@@ -128,6 +134,12 @@ def ground(
     return Clause(parse, things, {**parse.values, **texts})
 
 
+def _holder(source: Referent, held: Referent, finder: Finder, setting: Setting) -> Referent:
+    """Settle "the chair" in "take the box off the chair" by where the box is."""
+    under = finder.describe((*source.words, "holding", "it"), replace(setting, it=held), Context())
+    return under if under.status == "resolved" else source
+
+
 def _overlooking(found: Referent, finder: Finder, setting: Setting) -> Referent:
     """Pass over an unknown adjective where its noun fits just one thing: "the rusty canoe"."""
     words, unused = found.words, set(found.skipped)
@@ -138,7 +150,7 @@ def _overlooking(found: Referent, finder: Finder, setting: Setting) -> Referent:
         return found
     plain = finder.describe(tuple(w for w in words if w not in unused), setting, Context())
     is_same = plain.ids == found.behind(found.candidates) and not plain.skipped
-    is_alone = len(next(finder.kin(plain, setting), ())) == len(plain.ids)
+    is_alone = len(next(finder.kin(plain, setting), ())) == len(plain.ids) == 1
     return replace(plain, fit=plain.fit * IF_OVERLOOKED) if is_same and is_alone else found
 
 
@@ -164,15 +176,19 @@ def selecting(words: Words, finder: Finder, setting: Setting, follow_up: bool = 
 
 
 def _second_party(
-    words: Words, targets: Referent | None, finder: Finder, setting: Setting
+    words: Words, things: Mapping[str, Referent], finder: Finder, setting: Setting
 ) -> Referent:
     """Find a thing that the targets are put, turned or joined to."""
+    targets, source = things.get("targets"), things.get("source")
     ids = targets.ids if targets else ()
+    if targets and ids and len(words) > 2:  # "give the monkey the colour of the ball behind it"
+        setting = replace(setting, it=targets) if _POINT_BACK.intersection(words) else setting
+    left = source.ids if source and "other" in words else ()
     if len(ids) > 2 and leans(words):  # "line these up with the left one"
         found = finder.find(words, setting, Context(among=ids))
         if found.status != "none":
             return found
-    return finder.find(words, setting, Context(exclude=ids, like=like(targets, words)))
+    return finder.find(words, setting, Context(exclude=(*ids, *left), like=like(targets, words)))
 
 
 def prior(parse: Parse, setting: Setting) -> float:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
+from ..dialogue.outcome import MADE
 from ..grounding.resolution import Context, Looks, Resolution, Status
 from ..grounding.resolver import Resolver
 from ..language.numbers import integers
@@ -17,6 +18,7 @@ from .matcher import Matcher
 from .words import Words, as_said, word_class
 
 KIN_FIT = 0.5  # how well a like thing must fit a correction, to be preferred to the rest
+_TWO = frozenset(["both", "pair", "two"])
 POINTING = (("this",), ("that",), ("this", "one"), ("that", "one"))
 
 
@@ -65,6 +67,9 @@ class Setting:
     heard: str = ""
     it: Referent | None = None  # what was last spoken of
     chained: bool = False  # `it` comes from this very utterance
+    them: tuple[int, ...] = ()  # all the things that one edit has just been done to in turn
+    copied: tuple[int, ...] = ()  # the things that were last copied
+    made: tuple[int, ...] = ()  # the things that were last added, or the last copies
     gone: Floats | None = None  # where `it` was, for when it has been removed
     numbers: tuple[int, ...] = ()  # the things that carry labels, from 1
     asked: tuple[int, ...] = ()  # the candidates of the open question
@@ -152,6 +157,8 @@ class Finder:
         it, scene = setting.it, setting.scene
         if setting.mode.startswith("EDIT") and not setting.chained and scene.active >= 0:
             return Referent("resolved", (int(scene.ids[scene.active]),), reading="the mesh")
+        if plural and it and not setting.chained and set() < set(it.ids) < set(setting.them):
+            it = Referent("resolved", setting.them) if len(it.ids) == 1 else it
         if it is None or (plural and not setting.chained and len(it.ids) == 1):
             chosen = selection(scene)
             if len(chosen) > (it is not None):
@@ -188,9 +195,19 @@ class Finder:
             if words[0] == "this" and selection(scene):
                 return self.implied(replace(setting, it=None))
         if words in POINTING or text.is_all("last_thing"):
-            return self.implied(setting, plural="them" in words or "both" in words)
-        if setting.chained and text.is_all("new_thing"):
-            return self.implied(setting)
+            found = self.implied(setting, plural="them" in words or "both" in words)
+            if len(found.ids) == 1 and found.ids != (MADE,) and _TWO.intersection(words):
+                return nothing(f"I know of only {names(scene, found.ids)}. Name both things.")
+            return found
+        if (setting.chained or setting.made) and self._is_new(text, setting):
+            made = setting.it if setting.chained else Referent("resolved", setting.made)
+            return self.implied(replace(setting, it=made))
+        if setting.copied and text.is_all("original") and "original" not in scene.names.words:
+            return self.implied(replace(setting, it=Referent("resolved", setting.copied)))
+        if text.is_all("remainder"):
+            if setting.previous == "deselect":
+                return self.implied(replace(setting, it=None))
+            return nothing("I am not sure what is left. Name the things.")
         if words == ("the", "other", "one") and setting.it and len(setting.it.ids) == 1:
             return replace(
                 self.runner_up(setting.it, setting.it.ids, setting), words=setting.it.words or words
@@ -213,6 +230,14 @@ class Finder:
             if words[-1] not in scene.names.words and words != ("another", "one"):
                 return nothing("No numbers are showing. Say 'show numbers' first.", fit=0)
         return None
+
+    def _is_new(self, text: Matcher, setting: Setting) -> bool:
+        """Tell whether words mean what was last made: "the copy", "the new cone"."""
+        words = text.words
+        if words[:2] != ("the", "new") or setting.chained or "new" in setting.scene.names.words:
+            return text.is_all("new_thing")
+        found = self.describe(("the", *words[2:]), setting, Context(among=setting.made))
+        return text.is_all("new_thing") or (found.ids == setting.made and not found.skipped)
 
     def runner_up(self, old: Referent, tried: tuple[int, ...], setting: Setting) -> Referent:
         """Return what else a description could have meant."""

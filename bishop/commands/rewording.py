@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator
 
+from ...lexicon.loader import load_lexicon
 from ...lexicon.verbs import load_grammar
+from .joints import has_object
 from .matcher import Matcher, leading_words
-from .words import Words, mark_after, word_class
+from .sampling import command_words
+from .words import Words, is_description, mark_after, word_class
 
 _BEFORE_A_GERUND = ("mind", "about", "try", "by")
+_LONGEST_TOPIC = 9  # words
 _PRONOUNS = {"it", "them", "that", "those"}
 _CONTRASTED = ("colour", "direction", "length", "angle")
 
@@ -63,6 +67,35 @@ def _as_orders(text: Matcher) -> Iterator[Words]:
                         yield ("maybe", *said)  # which marks it as no direct order
 
 
+def _verb_first(text: Matcher) -> Iterator[Words]:
+    """Turn a terse "left chair rotate ninety" or "left chair up a metre" into an order."""
+    words = text.core
+    if "negated" in text.tone or not word_class("hedges").isdisjoint(words[:2]):
+        return
+    for at in range(1, min(len(words), _LONGEST_TOPIC)):
+        thing, rest = words[:at], words[at:]
+        if not is_description(thing) or thing[-1] in word_class("never_last") | word_class(
+            "hedges"
+        ):
+            continue
+        if rest[0] in word_class("plain_verbs"):
+            rest = rest[:1] + rest[1 + (len(rest) > 1 and rest[1] in _PRONOUNS) :]
+            yield ("maybe", rest[0], *thing, *rest[1:])
+        elif (after := Matcher(rest)).ends("terse_move", 0) and not after.values("length", 0):
+            yield ("maybe", "move", *thing, *rest)
+
+
+def _with_known_verb(text: Matcher) -> Iterator[Words]:
+    """Try "trundle the cart left" as a move. "We might" makes it a question first."""
+    words = text.core
+    is_new = len(words) > 3 and words[0] not in command_words() | load_lexicon().words
+    if is_new and not text.tone and has_object(words) and is_description(words[:1]):
+        for verb in sorted(word_class("likely_verbs")):
+            order = ("we", "might", verb, *words[1:])
+            if any(parse.values for parse in Matcher(order).parses):
+                yield order
+
+
 def rewordings(text: Matcher) -> Iterator[Words]:
     """Yield other wordings with the same meaning."""
     plainer = text
@@ -71,6 +104,8 @@ def rewordings(text: Matcher) -> Iterator[Words]:
             plainer = Matcher(words)
             yield words
     yield from _as_orders(plainer)
+    yield from _verb_first(plainer)
+    yield from _with_known_verb(plainer)
 
 
 def topics(text: Matcher) -> Iterator[tuple[Words, Words]]:
@@ -83,5 +118,7 @@ def topics(text: Matcher) -> Iterator[tuple[Words, Words]]:
                 remarks = (at for at in range(start + 2, cut) if words[at] in word_class("copulas"))
                 end = next(remarks, None) or Matcher(words[:cut]).closings[0]
                 first = max(Matcher(words[end:cut]).openings) == cut - end
-                if end > start and (first or not word_class("hedges") & set(words[end:cut])):
+                between = " ".join(words[end:cut]).removesuffix(" just")
+                between = between.removesuffix(" can you").removesuffix(" could you").split()
+                if end > start and (first or word_class("hedges").isdisjoint(between)):
                     yield words[start:end], ("maybe", *words[cut:])

@@ -29,6 +29,20 @@ def has_determiner(words: Words) -> bool:
     return bool(words) and words[0] in word_class("determiners")
 
 
+def after_not(words: Words) -> Words:
+    """Return the second half of "not the cube, the sphere", if the words are like that."""
+    places = range(3, len(words)) if words[:1] == ("not",) else ()
+    return next(
+        (
+            words[at:]
+            for at in places
+            if has_determiner(words[at:])
+            and words[at - 1] not in word_class("after_head") | word_class("never_first") - {"but"}
+        ),
+        (),
+    )
+
+
 def is_indefinite(words: Words) -> bool:
     """Tell whether a description leaves open which thing it means: "a chair", "another one"."""
     return bool(words) and words[0] in word_class("indefinite")
@@ -39,6 +53,8 @@ def remark_in(words: Words) -> str:
     for at, word in enumerate(words):
         # After "that", or a second "the", a verb is part of the description.
         if word in ("what", "whatever", "whichever") or (at and word in word_class("relative")):
+            break
+        if word == "it" and words[at + 1 : at + 2] == ("is",) and at:  # "the thing it is on"
             break
         if word in word_class("remark") and not (word in ("i", "we", "not", "can") and at > 0):
             return word

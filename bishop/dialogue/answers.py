@@ -8,7 +8,7 @@ from ..commands.joints import begins_with_verb
 from ..commands.matcher import Matcher
 from ..commands.reading import Chain
 from ..commands.referents import POINTING, Referent, by_number, spoken_numbers
-from ..commands.words import Words, has_determiner, is_description
+from ..commands.words import Words, after_not, has_determiner, is_description
 from ..grounding.resolution import Context
 from .outcome import Outcome
 from .planning import decide
@@ -89,6 +89,8 @@ def by_label(turn: Turn, question: Question) -> Outcome | None:
 def _narrowed(turn: Turn, words: Words, context: Context) -> Referent:
     """Return the candidates that a further description leaves."""
     find = turn.reading.finder.find
+    if wanted := after_not(words):
+        return _narrowed(turn, wanted, context)
     if len(words) > 1 and words[0] == "not":
         unwanted = _narrowed(turn, words[1:], context)
         left = tuple(thing for thing in context.among if thing not in unwanted.ids)

@@ -113,6 +113,14 @@ def _more(turn: Turn, clause: Clause) -> Outcome:
     return _keeping_repeat(decide(turn, (graded,), starts=True, fit=1.0), chain)
 
 
+def _other_way(turn: Turn, clause: Clause) -> Outcome:
+    last = turn.state.last if turn.continues else ()
+    if len(last) != 1 or last[0].verb.name not in clause.verb.after:
+        return turn.dismiss("'The other way' follows a move or a turn.")
+    values = {**last[0].values, "strength": -last[0].values.get("strength", 1)}
+    return decide(turn, (replace(last[0], values=values),), True, starts=True, fit=1.0)
+
+
 def _show_numbers(turn: Turn, clause: Clause) -> Outcome:
     scene = turn.scene
     if thing := clause.things.get("targets"):
@@ -179,6 +187,7 @@ CONTROLS: dict[str, Callable[[Turn, Clause], Outcome]] = {
     "other_one": lambda turn, _: corrections.other_one(turn),
     "again": _again,
     "more": _more,
+    "other_way": _other_way,
     "show_numbers": _show_numbers,
     "hide_numbers": lambda turn, c: _say(turn, c, "Numbers hidden.", shown=(), question=None),
     "sleep": _sleep,

@@ -72,6 +72,8 @@ class Conversation:
             self._state = outcome.state
             if made is not None:
                 self._state = replace(self._state, it=Referent("resolved", made) if made else None)
+            if made and (making := [clause for clause in self._state.last if clause.verb.creates]):
+                self._state = replace(self._state, made=made, copied=making[-1].ids("targets"))
 
     def refused(self, outcome: Outcome, reason: str) -> Outcome:
         """Return the outcome of a command that Blender could not carry out."""

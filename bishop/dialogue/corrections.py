@@ -8,7 +8,7 @@ from ..commands.clauses import Clause
 from ..commands.matcher import Matcher
 from ..commands.reading import Chain, is_sound
 from ..commands.referents import by_number
-from ..commands.words import Words, has_determiner, is_description, word_class
+from ..commands.words import Words, after_not, has_determiner, is_description, word_class
 from .answers import said_numbers
 from .outcome import Outcome
 from .planning import decide
@@ -74,9 +74,7 @@ def _wanted(words: Words) -> Words:
     """Return the second half of "not the cube, the sphere", or of "wrong one, I meant …"."""
     if "meant" in words:
         return words[words.index("meant") + 1 :]
-    if words[:1] == ("not",):
-        return next((words[at:] for at in range(3, len(words)) if has_determiner(words[at:])), ())
-    return words
+    return after_not(words) if words[:1] == ("not",) else words
 
 
 def amendment(turn: Turn) -> Outcome | None:

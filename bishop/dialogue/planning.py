@@ -192,7 +192,7 @@ def _doubt(chain: Chain, turn: Turn) -> str:
     return ""
 
 
-def _advanced(turn: Turn, chain: Chain) -> State:
+def _advanced(turn: Turn, chain: Chain, replaces: bool) -> State:
     """Return the dialogue as it will be once a chain is carried out."""
     question = turn.state.question
     if (
@@ -203,7 +203,11 @@ def _advanced(turn: Turn, chain: Chain) -> State:
         # Looking around is how one makes up one's mind, so the numbers stay.
         repeat = tuple(clause for clause in chain if clause.verb.repeatable)
         return replace(turn.state, repeat=repeat, moved_on=False)
-    state = replace(turn.state, question=None, last=chain, tried=())
+    before, verb = turn.state.last, chain[-1].verb
+    goes_on = verb.edits and not replaces and bool(before) and before[-1].verb is verb
+    them = (*turn.state.them * goes_on, *chain[-1].ids("targets")) if verb.edits else ()
+    them = () if verb.creates else tuple(dict.fromkeys(them))
+    state = replace(turn.state, question=None, last=chain, tried=(), them=them)
     for clause in chain:
         if (it := clause.things.get("targets")) and it.ids != (MADE,):
             rows = turn.scene.rows(it.ids[:1])
@@ -235,7 +239,7 @@ def decide(turn: Turn, chain: Chain, replaces: bool = False, **overrides: Any) -
     first = wanted[0].things.get("targets")
     command = turn.do(
         ", then ".join(dict.fromkeys(describe(clause, turn.scene) for clause in wanted)),
-        _advanced(turn, wanted),
+        _advanced(turn, wanted, replaces),
         plan=tuple(map(step_of, wanted)),
         candidates=_runners_up(first) if first else (),
         replaces=replaces,

@@ -59,6 +59,9 @@ def _in_reply(turn: Turn, chain: Chain) -> Outcome | None:
     if _is_control(chain):
         # After "up twenty centimetres", "twenty more" is an amount, and not twenty repeats.
         is_amount = chain[0].values.get("times", 0) >= 10 and "times" not in turn.words
+        # And after "twice as big", "actually, three times" is no repeat at all.
+        if "times" in chain[0].values and corrections.is_second_thought(turn):
+            return corrections.amendment(turn)
         return corrections.bare_amount(turn) if is_amount else None
     if question:
         is_answer = question.candidates and not _has_verb(chain)

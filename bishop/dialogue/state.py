@@ -41,6 +41,9 @@ class State:
 
     it: Referent | None = None
     gone: Floats | None = None  # where `it` was last seen
+    them: tuple[int, ...] = ()  # all the things that one edit has just been done to in turn
+    copied: tuple[int, ...] = ()  # the things that were last copied
+    made: tuple[int, ...] = ()  # the things that were last added, or the last copies
     last: Chain = ()  # the command that "no, …" would correct
     tried: tuple[int, ...] = ()  # things that "the other one" has passed over
     repeat: Chain = ()  # the command that "again" would repeat

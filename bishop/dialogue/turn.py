@@ -53,6 +53,9 @@ class Turn:
             self.scene,
             self.heard,
             it,
+            them=state.them,
+            copied=state.copied,
+            made=state.made,
             gone=None if state.it and len(self.scene.rows(state.it.ids[:1])) else state.gone,
             numbers=state.numbers,
             asked=state.question.candidates if state.question else (),
@@ -74,6 +77,12 @@ class Turn:
             return bool(self.text.tone & {"negated", "indirect"})
         return len(self.words) > 1 and self.words[-1] in word_class("hanging")
 
+    @property
+    def _turns_elsewhere(self) -> bool:
+        """Whether the user may now mean something else by "it", had this been understood."""
+        opening = {*self.words[:1], *self.text.core[:1]}
+        return "correcting" in self.text.tone or not opening.isdisjoint(word_class("turning"))
+
     def do(self, message: str, state: State, **fields: Any) -> Outcome:
         """Return a command."""
         state = replace(state, at=self.now, unfinished=())
@@ -93,6 +102,8 @@ class Turn:
             named = fields.get("targets")
             it = Referent("resolved", named) if named else nothing(_NO_IT)
             state = replace(state, it=it, last=(), question=None, moved_on=True)
+        elif stage == "grammar" and self._turns_elsewhere and not state.question:
+            state = replace(state, it=nothing(_NO_IT), moved_on=True)
         if state.question and state.question.confirming and fields.get("starts"):
             state = replace(state, question=None)
         return self._outcome("refusal", message, state, {"stage": stage} | fields)

@@ -35,8 +35,8 @@ class Heads:
         single = {"this": scene.pointed, "active": scene.active}.get(pronoun, -1)
         if single >= 0:
             return np.array([single])
-        if pronoun in ("it", "this") and self.context.last:
-            return scene.rows(self.context.last)
+        if pronoun in ("it", "this") and (known := self.context.last or self.context.among):
+            return scene.rows(known)
         selected = scene.selected & (pronoun != "active")
         return np.flatnonzero(selected & ~self._under(selected))
 
@@ -52,7 +52,13 @@ class Heads:
                 break
         return found
 
-    def _anything(self, phrase: Phrase, like: tuple[str, ...]) -> Match:
+    def _counted(self, phrase: Phrase) -> tuple[int, ...]:
+        """Return the things in question, if "the two" can be just those."""
+        is_plain = phrase.determiner == "the" and not phrase.noun and not phrase.terms
+        known = (self.context.among, self.context.last) if is_plain and phrase.count > 1 else ()
+        return next((things for things in known if len(things) == phrase.count), ())
+
+    def _anything(self, phrase: Phrase, like: tuple[str, ...], target: bool) -> Match:
         stage, scene, p = self.stage, self.scene, self.p
         if phrase.determiner == "all" and not phrase.terms:
             score = np.where((scene.whole < 0) & ~scene.helper, 1.0, 0.0)
@@ -65,7 +71,7 @@ class Heads:
             score[scene.helper] = 0
         if (like and phrase.said.endswith(("one", "ones"))) or (like and phrase.bare):
             alike = stage.naming.match(like, scene.whole, p).fit > ANSWERED
-            score[~alike] *= p["name.unlike"]
+            score[~alike] *= p["name.unlike"] ** (3 if phrase.other else 1)
         # "The right" is a place, not a thing, unless it is the right of several.
         # Nor is a lone "what" or "eight" one.
         if phrase.terms:
@@ -73,7 +79,7 @@ class Heads:
             fit = p["doubt.lost"] if phrase.bare and vague else 1.0
         else:
             fit = float(not phrase.bare or phrase.determiner in ("the", "this") or phrase.other)
-            fit = max(fit, phrase.determiner == "all" and phrase.count > 0)
+            fit = max(fit, phrase.determiner == "all" and (phrase.count > 0 or not target))
         return Match(score, np.full(len(scene), fit))
 
     def _named(self, phrase: Phrase) -> Match:
@@ -84,11 +90,11 @@ class Heads:
             score[stage.floors] = fit[stage.floors] = 1
         elif phrase.noun[-1] in ("cube", "block", "box"):  # a floor may be one, but is not meant
             score = np.where(stage.backdrop, score * p["seen.backdrop"], score)
+        score = score * p["seen.part"] ** (scene.whole >= 0) * p["seen.backdrop"] ** scene.helper
         if phrase.numbers:
             return Match(score, fit, unmet)
         # A chair's parts are often named after it, and are no chairs.
         named = (fit > ANSWERED) & ~scene.helper
-        score = score * p["seen.part"] ** (scene.whole >= 0) * p["seen.backdrop"] ** scene.helper
         return Match(np.where(self._under(named), 0, score), fit, unmet)
 
     def _by_looks(self, phrase: Phrase, named: Match) -> Match | None:
@@ -125,10 +131,12 @@ class Heads:
             seen = None if answered or phrase.numbers else self._by_looks(phrase, match)
             if seen is not None and (best == HINTED or seen.fit.max() >= best):
                 match, by_looks = seen, True
+        elif counted := self._counted(phrase):
+            match = Match(*[np.isin(scene.ids, counted) * 1.0] * 2)
         elif target and context.among:
             match = Match(np.ones(len(scene)), np.ones(len(scene)))
         else:
-            match = self._anything(phrase, self.like if target else like)
+            match = self._anything(phrase, self.like if target else like, target)
         if phrase.numbers:
             match = self._numbered(match, phrase)
         return match._replace(score=match.score * self._allowed(phrase, target)), by_looks

@@ -134,8 +134,11 @@ class Naming:
     def _role(self, word: str, words: Words, at: int, kinship: str) -> str | None:
         """Return how a name answers to a word that stands in it, or None where it does not."""
         head, nouns = self._head(words), self._nouns_in(words)
-        if kinship == "wider":  # "tree_oak" is not the pine
-            return "loose" if len(nouns) == 1 else None
+        if kinship == "wider":  # neither "tree_oak" nor "deadTree" is the pine
+            is_bare = not any(
+                len(other) > 3 and other.isalpha() for other in words if other != words[at]
+            )
+            return "loose" if len(nouns) == 1 and is_bare else None
         if head is None or head == at or at not in nouns or words[head] in word.split():
             return kinship
         noun = self.nouns.forms[words[head]][0]

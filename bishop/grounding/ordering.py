@@ -105,8 +105,10 @@ def _ranked(measure: Measure, term: Term, rivals: Rivals, pool: Floats, s: Situa
     if term.reverse:
         measure = measure._replace(values=-measure.values)
     rank, first = soft_rank(measure, pool), max(term.rank, 1) - 1
-    if first:
+    if first or term.ranks:
         miss = np.maximum(np.maximum(first - rank, rank - first - max(rivals.wanted - 1, 0)), 0)
+        for other in term.ranks:
+            miss = np.minimum(miss, np.abs(rank + 1 - other))
         return Verdict(s.p["order.ordinal"] ** miss, np.exp(-((miss / 0.8) ** 2)))
     least, most = _span(measure.values, pool)
     along = np.maximum(measure.values - least, 0) / np.maximum(most - least, 3 * measure.contrast)
@@ -132,6 +134,8 @@ def _open_ordinal(term: Term, rivals: Rivals, s: Situation) -> Verdict:
         )
     else:
         ways.append((term._replace(value=("left",)), s.p["order.by_reading"]))
+    if term.ranks:  # two ways of counting would take the things of both
+        return order(ways[-1][0], rivals, s)
     verdicts = [(order(way, rivals, s), prior / max(p for _, p in ways)) for way, prior in ways]
     (first, a), (second, b) = verdicts
     return Verdict(a * first.score + b * second.score, np.maximum(first.fit, second.fit))
@@ -160,6 +164,17 @@ def order(term: Term, rivals: Rivals, s: Situation) -> Verdict:
     return Verdict(score * given.score + s.p["order.floor"], fit * given.fit, given.links)
 
 
+def _ends(rivals: Rivals, s: Situation) -> Verdict:
+    """The first and the last, along the line that the rivals spread over most."""
+    centre, pool = rivals.referents.centre, rivals.pool.max(axis=0)
+    offsets = centre - pool @ centre / (pool.sum() + TINY)
+    along = offsets @ np.linalg.eigh((offsets.T * pool) @ offsets)[1][:, -1]
+    girth = typical(rivals.referents.girth, rivals) + TINY
+    both = Measure(np.array([along, -along]), s.p["order.tie"] * girth, girth)
+    fit = np.exp(-((soft_rank(both, pool[None]).min(axis=0, keepdims=True) / 0.6) ** 2))
+    return Verdict(fit + s.p["side.floor"], fit)
+
+
 def side(term: Term, rivals: Rivals, s: Situation) -> Verdict:
     """A region ("on the left") or a quality ("big"): the nearer half, and best at its end.
 
@@ -167,6 +182,8 @@ def side(term: Term, rivals: Rivals, s: Situation) -> Verdict:
     """
     if term.value == ("middle",):
         return middle(term, rivals, s)
+    if term.value == ("ends",):
+        return _ends(rivals, s)
     p, measure = s.p, _measure(term, rivals, s)
     least, most = _span(measure.values, rivals.kind if rivals.wanted else rivals.pool)
     along = (measure.values - least) / np.maximum(most - least, measure.contrast)

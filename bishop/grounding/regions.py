@@ -110,6 +110,8 @@ def _within(term: Term, rivals: Rivals, ground: Concept, index: int, s: Situatio
 
 def _place(term: Term, rivals: Rivals, phrase: Phrase, s: Situation) -> Verdict:
     ground = s.referents(phrase, rivals.noun)
+    if term.value == ("ends",) and (term.link == "stage" or not phrase.many):
+        term = term._replace(value=("edge",))
     if term.link == "stage":
         best = ground.referents.rows[ground.weight.argmax()] if len(ground) else -1
         if ground.fit.max(initial=0) < 0.8 or s.stage.backdrop[best]:
@@ -126,11 +128,12 @@ def _place(term: Term, rivals: Rivals, phrase: Phrase, s: Situation) -> Verdict:
             (prior, chosen(term, _within(term, rivals, ground, index, s), ground, index))
             for index in likeliest(ground)
         ]
-    if phrase.group and not (phrase.size or phrase.terms) and where != "outside":
+    is_loose = phrase.group and not (phrase.size or phrase.terms)
+    if is_loose and where != "outside" and term.value != ("ends",):
         ways.append((s.p["place.whole"], side(term._replace(link="stage"), rivals, s)))
-    if term.value != ("middle",):
+    if term.value not in (("middle",), ("ends",)):
         ways.append((s.p[f"place.{where}.outside"], beyond(term, rivals, phrase, s)))
-    elif phrase.many:
+    elif phrase.many and term.value == ("middle",):
         ring = phrase if phrase.count or phrase.size or phrase.plural else phrase._replace(size=3)
         ways.append((s.p["place.among"], between(term._replace(grounds=(ring,)), rivals, s)))
     return either(ways) if ways else nothing(term, rivals, ground)

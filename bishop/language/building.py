@@ -7,7 +7,7 @@ from .chart import Chart, Edge
 from .meaning import Phrase, Term
 
 Features = dict[str, Any]
-_JOINED = ("value", "noun", "numbers", "terms", "grounds", "also")
+_JOINED = ("value", "ranks", "noun", "numbers", "terms", "grounds", "also")
 _LANDMARKS = ("NP", "DEFINITE")
 _IT = Phrase(pronoun="it", said="it")
 
@@ -70,6 +70,9 @@ class Builder:
             return {}
         if role == "also":
             return {"also": (self.term(part)._replace(said=""),)}
+        if role == "earlier":
+            earlier = self._features(part)
+            return {"ranks": (*earlier.get("ranks", ()), earlier["rank"])}
         if role == "landmark":
             return {"grounds": (_IT,)}
         if role == "whole":

@@ -25,7 +25,7 @@ _PHRASES = frozenset(["NP", "MOD", "LINK", "AND", "EXCEPT", "CUE", "FRAME", "NOT
 _MEANINGFUL = (
     "NOUN", "COLOUR", "NOT", "EXCEPT", "DIR", "REL", "ORD", "EXTREME", "ADJ", "NUM", "GROUP",
     "NEAREST", "FARTHEST", "COMPARATIVE", "MOD", "OTHER", "SHADE", "NUMERAL", "CORNER", "OR",
-    "HAVE", "NOTHING", "'as'", "'number'",
+    "HAVE", "NOTHING", "FLANKS", "TIER", "NEXT", "PLACE", "YOUR_SIDE", "LEAST", "'as'", "'number'",
 )  # fmt: skip
 _OPENERS = ("DET", "REL", "LOC", "OF", "AND", "EXCEPT", "NOT", "LINK", "HAVE", "POSS", "FROM")
 _STRENGTH = {"": 0, "comma": 1, "and": 2, "that": 3, "is": 3, "stop": 4, "it": 5}
@@ -261,7 +261,8 @@ class Linker:
         ground = term.grounds[-1]
         stage = bool(ground.noun) and ground.noun[-1] in self.lexicon.nouns.stages
         back = bool(ground.pronoun) or (ground.bare and ground.determiner == "this")
-        return back or term.inverse or (stage and term.composer != "relation")
+        is_floor = ground.noun in (("floor",), ("ground",))
+        return back or term.inverse or is_floor or (stage and term.composer != "relation")
 
     def _finish(self, state: State) -> Iterator[tuple[float, Reading]]:
         mentions = assemble(state.steps, self.builder)

@@ -66,6 +66,15 @@ def _named(word: str, names: Vocabulary) -> tuple[str, bool] | None:
     return next((form for form in forms if names.has(form[0])), None)
 
 
+def _but_one_joined(words: Sequence[str]) -> Sequence[str]:
+    """Make "the last screen but one" into "the last but one screen"."""
+    after = words.index("last") + 1 if "last" in words else len(words)
+    for at in range(after + 1, after + 4):
+        if [*words[at : at + 2]] == ["but", "one"]:
+            return (*words[:after], "but", "one", *words[after:at], *words[at + 2 :])
+    return words
+
+
 class Lookup:
     """Looks words up in the lexicon, among taught prepositions and in one scene's names."""
 
@@ -75,13 +84,16 @@ class Lookup:
 
     def __call__(self, words: Sequence[str], meant: Collection[str] = ()) -> Sentence:
         """Return the tokens of a description."""
-        words, doubtful = self._without_slips(words, meant)
+        words, doubtful = self._without_slips(self._each_numbered([*_but_one_joined(words)]), meant)
         tokens: list[Token] = []
         start = 0
         while start < len(words):
             expects_noun = tokens[-1].is_a(*BEFORE_A_NOUN) if tokens else len(words) == 1
             end, entries = self._longest(words, start, expects_noun)
             text = " ".join(words[start:end])
+            if len(words) > 3 and (end_of_room := self._whole_scene(words, start)):
+                start = end_of_room
+                continue
             if instead := self._described(text):
                 words[start:end] = instead
                 continue
@@ -90,6 +102,32 @@ class Lookup:
                 tokens.append(Token(text, entries and (*entries, Entry(f"'{text}'"))))
             start = end
         return self._without_unknowns(tokens, doubtful)
+
+    def _each_numbered(self, words: Sequence[str]) -> Sequence[str]:
+        """Make "cubes one, two and five" into "cube one and cube two and cube five"."""
+        for at, word in enumerate(words[:-3]):
+            numbers, end, is_list = list[Sequence[str]](), at + 1, False
+            while end < len(words) and (read := list(integers(words, end))):
+                numbers.append(words[end : (end := read[-1][0])])
+                if is_list:
+                    break
+                end += words[end : end + 1] == [COMMA]
+                end += (is_list := words[end : end + 1] == ["and"])
+            else:
+                continue
+            counts = end < len(words) and self._is_noun(words[end])  # "cube one and two cones"
+            if not counts and (named := _named(word, self.names)):
+                each = [part for number in numbers for part in ("and", named[0], *number)]
+                return [*words[:at], *each[1:], *words[end:]]
+        return words
+
+    def _whole_scene(self, words: Sequence[str], start: int) -> int | None:
+        """Return the end of "in the room", where no thing is a room, and so it says nothing."""
+        at = start + 2 + (words[start + 2 : start + 3] in (["whole"], ["entire"]))
+        if words[start] != "in" or at >= len(words) or words[start + 1] not in ("the", "this"):
+            return None
+        is_whole = words[at] in self.lexicon.nouns.settings and not self.names.answers(words[at])
+        return at + 1 if is_whole and words[at + 1 : at + 2] != ["'s"] else None
 
     def _described(self, text: str) -> list[str]:
         """Return "small table next to a bed" for "nightstand", where the names say only "table".

@@ -14,6 +14,7 @@ class Term(NamedTuple):
     value: tuple[str, ...] = ()  # colours, directions, measures, or a preposition
     grounds: tuple["Phrase", ...] = ()  # its landmarks
     rank: int = 0  # from 1, where an ordinal was said
+    ranks: tuple[int, ...] = ()  # those said before it: "the second and fourth"
     reverse: bool = False  # counted from the other end
     frame: str = ""  # whose left and front: "viewer", "listener", "camera", "own", or open
     degree: str = ""  # "directly", "slightly", "far" or "diagonally"

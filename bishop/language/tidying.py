@@ -53,6 +53,7 @@ def _fused(first: Term, second: Term) -> Term | None:
         return second._replace(
             composer="order",
             rank=first.rank or second.rank,
+            ranks=first.ranks + second.ranks,
             reverse=first.reverse != second.reverse,
             late=first.late,
         )
@@ -156,4 +157,5 @@ def tidy(phrase: Phrase, stages: Collection[str]) -> Phrase | None:
         return None
     _join_sides(closed)
     phrase = parts[0]._replace(terms=tuple(closed), plus=tuple(filter(None, plus)))
-    return _gathered(phrase._replace(plural=phrase.plural or phrase.determiner == "all"))
+    several = phrase.determiner == "all" or any(term.ranks for term in closed)
+    return _gathered(phrase._replace(plural=phrase.plural or several))

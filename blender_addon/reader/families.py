@@ -132,6 +132,15 @@ def _has_ground(boxes: list[Box]) -> bool:
     return len(boxes) > 2 and lowest and _is_flat(largest) and _footprint(largest) > 8 * typical
 
 
+def _are_copies(parent: Label, solids: list[Member]) -> bool:
+    """Tell whether the children are each what the parent is, side by side: a run of fences."""
+    boxes = [child.box for child in solids]
+    sizes = [diagonal(box) for box in boxes]
+    alike = all(child.label.head == parent.head for child in solids) and parent.head not in PARTS
+    is_spread = diagonal(union(boxes)) > 1.3 * max(sizes)
+    return bool(parent.head) and alike and is_spread and min(sizes) > 0.9 * max(sizes)
+
+
 def _holds_many(parent: Label, solids: list[Member], own: list[bool], joined: list[bool]) -> bool:
     """Tell whether an empty is only a container for its children."""
     names = {c.label.words for c in solids if c.label.words and c.label.head not in PARTS}
@@ -142,6 +151,8 @@ def _holds_many(parent: Label, solids: list[Member], own: list[bool], joined: li
     ):
         return True
     if own[sizes.index(core)] and sum(own) > 1:
+        return True
+    if _are_copies(parent, solids):
         return True
     if parent.head in WHOLES:
         return False

@@ -57,6 +57,13 @@ def test_what_lies_in_a_bowl_is_its_own_thing_but_its_rim_is_a_part():
     assert things() == {"Bowl": {"Gilding"}, "Donut": set()}
 
 
+def test_a_run_of_alike_fences_is_several_things():
+    run = blender.link("fence_grp")
+    for number in range(3):
+        box(f"ironFence.00{number}", (2 * number, 0, 0.5), (2, 0.1, 1), run)
+    assert things().keys() >= {f"ironFence.00{number}" for number in range(3)}
+
+
 def test_books_in_a_bookshelf_are_their_own_things_but_shelves_are_parts():
     case = box("Bookshelf", size=(2, 0.4, 2))
     box("Red Book", size=0.2, parent=case)
