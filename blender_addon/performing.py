@@ -161,8 +161,9 @@ def perform(outcome: Outcome, scene: Scene | None = None, last: Effect | None = 
             effect = replace(effect, reverts=(done.revert, *effect.reverts))
         messages.append(done.message.rstrip("."))
         if done.things is not None:
+            repeats = step.targets == (MADE,) and step.verb == outcome.plan[0].verb  # "two more"
             made = tuple(done.things)
-            effect = replace(effect, made=made)
+            effect = replace(effect, made=(*(effect.made or ()) * repeats, *made))
         elif step.targets not in ((), (MADE,)):
             effect = replace(effect, made=None)
     pushes = pushes and bpy.ops.ed.undo_push.poll()  # not once another file has been loaded

@@ -53,6 +53,13 @@ class Nouns:
     heads: frozenset[str]
     opaque: frozenset[str]
 
+    def rivals(self, compound: str) -> list[str]:
+        """Return what else its last word may mean: "coffee machine" for "washing machine"."""
+        last = compound.rpartition(" ")[2]
+        alike = (noun for noun in self.forms if noun.endswith(f" {last}"))
+        own = {compound, *self.same[compound]}
+        return [noun for noun in dict.fromkeys((*self.kinds[last], *alike)) if noun not in own]
+
     def kin(self, noun: str) -> dict[str, Kinship]:
         """Return each noun that a thing may be called when someone says `noun`."""
         found: dict[str, Kinship] = {noun: "own"}

@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
+import numpy as np
+
 from ...lexicon.loader import load_lexicon
 from ...lexicon.verbs import Verb, load_grammar
 from ..grounding.resolution import Context
@@ -25,6 +27,7 @@ IF_WRONG_MODE = 0.3
 IF_ODD_SPLIT = 0.6
 HOLDS = 0.6  # a description that fits this well is true of the scene
 IF_OVERLOOKED = 0.7
+_EACH_OTHER = (("each", "other"), ("one", "another"))
 _POINT_BACK = frozenset(["it", "its", "them", "they"])
 RIVAL = 0.85  # another parse that fits at least this share as well may be what was meant
 
@@ -81,6 +84,14 @@ class Clause:
             thing.status != "none" and thing.complete for thing in self.things.values()
         )
 
+    @property
+    def subject(self) -> Referent | None:
+        """What "it" or "them" means afterwards."""
+        targets = self.things.get("targets")
+        if targets and targets.ids and self.verb.name == "swap":
+            return Referent("resolved", targets.ids + self.ids("grounds"))
+        return targets
+
     def ids(self, slot: str) -> tuple[int, ...]:
         """Return the things in a slot, if it has any."""
         return self.things[slot].ids if slot in self.things else ()
@@ -122,6 +133,17 @@ def ground(
             things[slot] = _second_party(words, things, finder, setting)
         if slot == "source" and things[slot].status == "ambiguous":
             things[slot] = _holder(things[slot], things["targets"], finder, setting)
+    if (
+        verb.name == "put"
+        and spans.get("grounds") in _EACH_OTHER
+        and len(ids := things["targets"].ids) == 2
+    ):
+        things |= {
+            "targets": things["targets"].settled(ids[1:]),
+            "grounds": Referent("resolved", ids[:1]),
+        }
+    if parse.values.get("sample"):
+        things["targets"] = _one_of(things["targets"], setting)
     if verb.hidden and "targets" in things and setting.previous != "hide":
         rows = setting.scene.rows(ids := things["targets"].ids)
         if len(rows) and not setting.scene.hidden[rows].any():
@@ -132,6 +154,18 @@ def ground(
         things = {slot: _overlooking(thing, finder, setting) for slot, thing in things.items()}
     texts = {slot: as_typed(words, setting.heard) for slot, words in parse.spans("text").items()}
     return Clause(parse, things, {**parse.values, **texts})
+
+
+def _one_of(found: Referent, setting: Setting) -> Referent:
+    """Return the thing that "two more coins" are copies of: any, if all are alike."""
+    scene, ids = setting.scene, found.ids or found.candidates
+    if len(ids) < 2 or found.skipped or found.by_looks:
+        return found
+    rows = scene.rows(ids)
+    looks = np.nan_to_num(np.hstack([np.sort(scene.size[rows]), scene.rgb[rows]]))
+    if np.allclose(looks, looks[0], rtol=0.05, atol=0.01):
+        return found.settled(ids[:1])
+    return replace(found, status="ambiguous", ids=(), candidates=ids, options={})
 
 
 def _holder(source: Referent, held: Referent, finder: Finder, setting: Setting) -> Referent:
@@ -148,8 +182,10 @@ def _overlooking(found: Referent, finder: Finder, setting: Setting) -> Referent:
         return found
     if not unused <= set(head[1:-1]) - word_class("not_adjectives") - word_class("stray_verbs"):
         return found
+    if unused & (load_lexicon().nouns.forms.keys() | setting.scene.names.words):
+        return found
     plain = finder.describe(tuple(w for w in words if w not in unused), setting, Context())
-    is_same = plain.ids == found.behind(found.candidates) and not plain.skipped
+    is_same = plain.ids == found.behind(found.candidates) and not plain.skipped and plain.fit > 0.9
     is_alone = len(next(finder.kin(plain, setting), ())) == len(plain.ids) == 1
     return replace(plain, fit=plain.fit * IF_OVERLOOKED) if is_same and is_alone else found
 
@@ -200,7 +236,12 @@ def prior(parse: Parse, setting: Setting) -> float:
 
 def _ends_cleanly(parse: Parse, setting: Setting) -> bool:
     """Tell whether a description before a name ends on a noun: "call the sofa | big couch"."""
-    names = {b.start for b in parse.bindings if b.type == "text"}
+    # The "one" of "make the white one bigger" is no amount.
+    names = {
+        b.start
+        for b in parse.bindings
+        if b.type == "text" or (b.type != "thing" and parse.words[b.start : b.end] == ("one",))
+    }
     for binding in parse.bindings:
         if binding.type == "thing" and binding.end in names and binding.end - binding.start > 1:
             before, last = parse.words[binding.end - 2 : binding.end]

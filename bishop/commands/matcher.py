@@ -242,7 +242,8 @@ class Matcher:
     def core(self) -> Words:
         """The words without all that opens and closes them."""
         start = max(self.openings)
-        if start and (word := self.words[start - 1]) in word_class("two_faced"):
+        word = self.words[start - 1] if start else ""
+        if word in word_class("two_faced") and self.words[start - 2 : start] != ("all", "right"):
             start -= not mark_after(word) and self.word(start) not in word_class("determiners")
         return self.words[start : min(end for end in self.closings if end >= start)]
 

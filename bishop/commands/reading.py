@@ -18,7 +18,7 @@ from .matcher import Matcher, TooInvolved, edit_words
 from .referents import Finder, Referent, Setting
 from .repairs import Break, amendments, last_break, swap_values, word_swaps
 from .rewording import rewordings, topics
-from .words import Words, remark_in, word_class
+from .words import Words, has_determiner, remark_in, word_class
 
 MOST_CLAUSES = 8
 LONG_DESCRIPTION = 12  # words
@@ -47,7 +47,7 @@ def fit_of(chain: Chain) -> float:
 
 def after(clause: Clause, setting: Setting) -> Setting:
     """Return the setting for the clause that follows one."""
-    it, pins = clause.things.get("targets"), dict(setting.pins)
+    it, pins = clause.subject, dict(setting.pins)
     new_names = list(clause.parse.spans("text").values())
     if clause.verb.creates and not clause.negated:
         it = Referent("resolved", (MADE,))
@@ -201,6 +201,8 @@ class Reading:
 
     def _redirected(self, clause: Clause, words: Words, setting: Setting) -> Chain:
         """Put a new description in the slot that it most likely corrects."""
+        if not has_determiner(words) and any(p.verb.edits for p in self.text(words[-1:]).parses):
+            return ()  # "no, wider" is about the same thing
         if len(words) == 1 and words[0] not in setting.scene.names.words:
             words = ("the", *words, "one")
         options: list[tuple[float, Clause]] = []
@@ -235,7 +237,10 @@ class Reading:
         may_gap = joined or (joint.marked and is_over(clause.parse))
         following = after(clause, setting)
         best: Chain = ()
-        for option in (rest, *(gapped(clause.parse, rest) if may_gap else ())):
+        options = [rest, *(gapped(clause.parse, rest) if may_gap else ())]
+        if all(parse.follow_up for parse in self.text(rest).parses) and self._is_amount(rest):
+            options.append(options.pop(0))  # "rotate it ninety on x and ten on z" is no move
+        for option in options:
             chain = self._chain(option, following, room - 1)
             if not joint.marked and (not is_sound(chain) or chain[0].parse.follow_up):
                 continue
@@ -246,6 +251,10 @@ class Reading:
         if best and "negated" in clause.parse.tone and joined[:1] in (("and",), ("or",)):
             best = _in_tone(best, clause)  # "don't hide it and delete the lamp"
         return first + best if best else ()
+
+    def _is_amount(self, words: Words) -> bool:
+        """Tell whether words begin with a number that has no unit."""
+        return bool(lengths := self.text(words).values("length", 0)) and not lengths[0][1].unit
 
     def continued(self, clauses: Sequence[Clause], index: int, setting: Setting) -> Chain:
         """Return a chain whose later clauses are found again, now that one is settled."""

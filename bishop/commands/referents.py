@@ -18,6 +18,7 @@ from .matcher import Matcher
 from .words import Words, as_said, word_class
 
 KIN_FIT = 0.5  # how well a like thing must fit a correction, to be preferred to the rest
+_LEANING = frozenset(["one", "ones", "others", "rest"])
 _TWO = frozenset(["both", "pair", "two"])
 POINTING = (("this",), ("that",), ("this", "one"), ("that", "one"))
 
@@ -87,7 +88,14 @@ def nothing(reason: str, fit: float = 0.5) -> Referent:
 
 def leans(words: Words) -> bool:
     """Tell whether a description takes its noun from an earlier one: "the white one"."""
-    return "one" in words or "ones" in words
+    if not _LEANING.isdisjoint(words):
+        return True
+    return len(words) == 2 and words[0] == "the" and words[1].endswith(("est", "most"))
+
+
+def _picks_from(words: Words) -> bool:
+    """Tell whether words may choose among the things last spoken of: "the left one"."""
+    return words[0] == "the" and leans(words) and {"other", "others", "rest"}.isdisjoint(words)
 
 
 def like(earlier: Referent | None, words: Words) -> str:
@@ -181,6 +189,11 @@ class Finder:
             answer = self.describe(words, setting, replace(context, among=setting.asked))
             if answer.status != "none":
                 return answer
+        several = setting.it.ids if setting.it and len(setting.it.ids) > 1 else ()
+        if several and not context.among and len(words) <= 3 and _picks_from(words):
+            member = self.describe(words, setting, replace(context, among=several))
+            if member.status != "none" and member.fit >= KIN_FIT:
+                return member
         return self.describe(words, setting, context)
 
     def _without_describing(self, words: Words, setting: Setting) -> Referent | None:
@@ -204,6 +217,8 @@ class Finder:
             return self.implied(replace(setting, it=made))
         if setting.copied and text.is_all("original") and "original" not in scene.names.words:
             return self.implied(replace(setting, it=Referent("resolved", setting.copied)))
+        if text.is_all("each_other"):
+            return nothing("Name the one that stays put, in place of 'each other'.", fit=0.4)
         if text.is_all("remainder"):
             if setting.previous == "deselect":
                 return self.implied(replace(setting, it=None))

@@ -46,6 +46,8 @@ def _without_reason(text: Matcher) -> Words:
     """Turn "hide the ceiling, it is in the way" into "hide the ceiling"."""
     words = text.words
     for at in range(max(text.openings) + 2, len(words) - 2):
+        if text.ends("goal", at):
+            return ("we", "might", *words[:at])  # which makes it a question first
         if text.ends("purpose", at):
             return words[:at]
         if text.ends("reason", at) and word_class("stray_verbs").isdisjoint(words[at:]):

@@ -73,7 +73,10 @@ class Conversation:
             if made is not None:
                 self._state = replace(self._state, it=Referent("resolved", made) if made else None)
             if made and (making := [clause for clause in self._state.last if clause.verb.creates]):
-                self._state = replace(self._state, made=made, copied=making[-1].ids("targets"))
+                goes_on = any(clause.verb.creates for clause in self._before.last)
+                them = (*self._before.them * goes_on, *made)
+                copied = making[-1].ids("targets")
+                self._state = replace(self._state, made=made, them=them, copied=copied)
 
     def refused(self, outcome: Outcome, reason: str) -> Outcome:
         """Return the outcome of a command that Blender could not carry out."""

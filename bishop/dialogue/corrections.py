@@ -5,6 +5,7 @@ from typing import Any
 
 from ...lexicon.verbs import load_grammar
 from ..commands.clauses import Clause
+from ..commands.joints import gapped
 from ..commands.matcher import Matcher
 from ..commands.reading import Chain, is_sound
 from ..commands.referents import by_number
@@ -14,6 +15,8 @@ from .outcome import Outcome
 from .planning import decide
 from .turn import Turn
 
+_RESIZING = {"scale", "stretch"}
+_SENSE = frozenset(["sign", "axis", "own", "lean"])
 _AMOUNTS = ("number", "count", "length", "angle", "percent", "factor")
 
 
@@ -150,6 +153,37 @@ def as_before(turn: Turn) -> Chain:
     return chain
 
 
+def with_last_verb(turn: Turn) -> Chain:
+    """Read "and the stove smaller" with the last command's verb, if it gives a value of its own."""
+    last = turn.state.last
+    if turn.words[0] != "and" or not last or not last[-1].verb.edits or not turn.continues:
+        return ()
+    words = next(gapped(last[-1].parse, turn.text.core), ())
+    chain = (
+        turn.reading.read(words, turn.setting) if has_determiner(turn.text.core) and words else ()
+    )
+    is_own = bool(chain) and any(b.type != "thing" for b in chain[0].parse.bindings)
+    return chain if is_own else ()
+
+
+def onward(turn: Turn, chain: Chain) -> Chain:
+    """Let "rotate it ten more degrees" and "back another metre" go on the same way."""
+    if len(chain) != 1 or not turn.state.last:
+        return chain
+    (clause,), last = chain, turn.state.last[-1]
+    if (
+        clause.verb.name == "move_back"
+        and last.values.get("way") == "back"
+        and "back" in turn.words
+    ):
+        return (replace(last, values={**last.values, **clause.values}),)
+    is_more = clause.verb is last.verb and not word_class("further").isdisjoint(turn.words)
+    if is_more and clause.verb.name == "rotate" and _SENSE.isdisjoint(clause.values):
+        sense = {key: value for key, value in last.values.items() if key in _SENSE}
+        return (replace(clause, values={**sense, **clause.values}),)
+    return chain
+
+
 def supersedes(turn: Turn, chain: Chain) -> bool:
     """Tell whether "no, delete the sphere" takes the place of the last command."""
     last = turn.state.last
@@ -158,6 +192,7 @@ def supersedes(turn: Turn, chain: Chain) -> bool:
     if "instead" in turn.words and "of" not in turn.words[turn.words.index("instead") :]:
         return last[-1].verb is chain[0].verb or last[-1].ids("targets") == chain[0].ids("targets")
     is_same = last[-1].verb is chain[0].verb and not word_class("further") & set(turn.words)
+    is_same |= chain[0].parse.follow_up and {last[-1].verb.name, chain[0].verb.name} == _RESIZING
     return is_same and "correcting" in turn.text.tone
 
 

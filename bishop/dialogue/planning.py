@@ -13,6 +13,7 @@ from .state import Question, State
 from .turn import Turn
 
 MOST_NUMBERS = 30  # that a question shows
+FAIR_FIT = 0.53  # an edit on a description that fits less well asks first
 _MODES = {"OBJECT": "object mode", "EDIT_MESH": "edit mode"}
 
 
@@ -90,6 +91,9 @@ def _obstacle(turn: Turn, chain: Chain, fields: dict[str, Any]) -> Outcome | Non
         if clause.chatter and clause.verb.edits:
             reason = f"Nothing done: with '{clause.chatter[0]}' in it, that is no command for now."
             return turn.dismiss(reason, **fields)
+        repaints = index and clause.verb.name == chain[index - 1].verb.name == "colour"
+        if repaints and clause.ids("targets") == chain[index - 1].ids("targets") != ():
+            return turn.refuse("Say one colour for each thing.", "grammar", **fields)
         for thing in clause.things.values():
             if not thing.complete:
                 return turn.refuse("That stops short. Say the rest of it.", "description", **fields)
@@ -169,6 +173,16 @@ def _is_figurative(clause: Clause) -> bool:
     return len(words) == 2 and words[0] in word_class("scrapping") and words[1] in ("it", "this")
 
 
+def _may_be_no_move(clause: Clause, turn: Turn) -> bool:
+    """Tell whether "down a bit" follows a command that has its own up and down, such as a zoom."""
+    last, distance = turn.state.last, clause.values.get("distance")
+    is_bare = (
+        clause.verb.name == "move" and clause.parse.follow_up and not clause.parse.spans("thing")
+    )
+    is_other = bool(last) and last[-1].verb.gradable and last[-1].verb.title != clause.verb.title
+    return is_bare and is_other and getattr(distance, "unit", "") != "m"
+
+
 def _doubt(chain: Chain, turn: Turn) -> str:
     """Return why an edit should be confirmed first, if it should."""
     for clause in chain:
@@ -183,6 +197,14 @@ def _doubt(chain: Chain, turn: Turn) -> str:
             return f"{what} to '{clause.values['name']}'?"
         if turn.state.last and _is_figurative(clause) and turn.state.last[-1].verb.edits:
             return f"To take back the last command, say 'undo' instead. {what}?"
+        if _may_be_no_move(clause, turn):
+            return f"To go on with the last command, say 'more' or 'less'. {what}?"
+        if (named := clause.values.get("named")) and not any(
+            done.verb.title == named for done in turn.state.last
+        ):
+            return f"The last step may not be '{named}'. Undo it anyway?"
+        if poor := [thing for thing in clause.things.values() if thing.fit < FAIR_FIT]:
+            return f"'{' '.join(poor[0].words)}' fits only loosely. {what}?"
         if "musing" in clause.parse.tone:
             return f"{what} now?"
         if any(thing.by_looks for thing in clause.things.values()):
@@ -209,7 +231,7 @@ def _advanced(turn: Turn, chain: Chain, replaces: bool) -> State:
     them = () if verb.creates else tuple(dict.fromkeys(them))
     state = replace(turn.state, question=None, last=chain, tried=(), them=them)
     for clause in chain:
-        if (it := clause.things.get("targets")) and it.ids != (MADE,):
+        if (it := clause.subject) and it.ids != (MADE,):
             rows = turn.scene.rows(it.ids[:1])
             gone = turn.scene.centre[rows[0]] if len(rows) else None
             moved_on = state.moved_on or state.it is None or state.it.ids != it.ids

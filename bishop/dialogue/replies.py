@@ -86,7 +86,8 @@ def _awake(turn: Turn) -> Outcome:
     state, question = turn.state, turn.state.question
     if question and question.candidates and (outcome := answers.by_label(turn, question)):
         return outcome
-    chain = turn.reading.read(turn.words, turn.setting)
+    chain = corrections.with_last_verb(turn) or turn.reading.read(turn.words, turn.setting)
+    chain = corrections.onward(turn, chain)
     if outcome := _in_reply(turn, chain):
         return outcome
     if not is_sound(chain):

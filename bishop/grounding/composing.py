@@ -32,6 +32,7 @@ COMPOSERS: dict[str, tuple[int, Composer]] = {
     "ahead": (RELATE, ordering.ahead),
     "except": (PLACE, regions.excepting),
     "place": (PLACE, regions.place),
+    "every": (COMPARE, ordering.every),
     "side": (COMPARE, ordering.side),
     "order": (EXTREME, ordering.order),
 }
@@ -185,7 +186,7 @@ class Grounder:
             return f'Nothing here is called "{words}".'
         return (
             f'Nothing here is called "{words}", and I do not know what one looks like.'
-            f' Select one and say "that is a {words}".'
+            f' Select one and say "that is {"an" if words[0] in "aeiou" else "a"} {words}".'
         )
 
     def _judge(self, term: Term, rivals: Rivals) -> Verdict:

@@ -69,8 +69,9 @@ class Heads:
             unusual = (stage.backdrop | stage.naming.apparatus) & (not everything)
             score = np.where(unusual | (scene.whole >= 0), p["seen.backdrop"], 1.0)
             score[scene.helper] = 0
-        if (like and phrase.said.endswith(("one", "ones"))) or (like and phrase.bare):
-            alike = stage.naming.match(like, scene.whole, p).fit > ANSWERED
+        if like and (phrase.bare or phrase.said.endswith(("one", "ones", "others", "the rest"))):
+            kin = stage.naming.match(like, scene.whole, p).fit
+            alike = kin > max(ANSWERED, 0.9 * kin.max())
             score[~alike] *= p["name.unlike"] ** (3 if phrase.other else 1)
         # "The right" is a place, not a thing, unless it is the right of several.
         # Nor is a lone "what" or "eight" one.

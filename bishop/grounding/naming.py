@@ -223,9 +223,8 @@ class Naming:
             first, last = head.rsplit(" ", 1)
             if head not in self.nouns.opaque:
                 plain = self.match((first, last), whole, p)
-                rivals = [kind for kind in self.nouns.kinds[last] if kind != head]
                 other = np.zeros(self.count, bool)
-                for kind in rivals:
+                for kind in self.nouns.rivals(head):
                     other |= self.head(kind, p).fit == 1
                 plain = Match(plain.score * ~other, plain.fit * ~other)
                 weak = np.maximum(score, plain.score * p["name.loose"])

@@ -164,15 +164,27 @@ def order(term: Term, rivals: Rivals, s: Situation) -> Verdict:
     return Verdict(score * given.score + s.p["order.floor"], fit * given.fit, given.links)
 
 
-def _ends(rivals: Rivals, s: Situation) -> Verdict:
-    """The first and the last, along the line that the rivals spread over most."""
+def _along_the_line(rivals: Rivals, s: Situation) -> Floats:
+    """Return ranks from the left end and from the other, of the line that the rivals lie along."""
     centre, pool = rivals.referents.centre, rivals.pool.max(axis=0)
     offsets = centre - pool @ centre / (pool.sum() + TINY)
-    along = offsets @ np.linalg.eigh((offsets.T * pool) @ offsets)[1][:, -1]
+    line = np.linalg.eigh((offsets.T * pool) @ offsets)[1][:, -1]
+    along = offsets @ line * (np.sign(s.stage.frames[0].axes @ line @ [1, 0.1, 0.1]) or 1)
     girth = typical(rivals.referents.girth, rivals) + TINY
     both = Measure(np.array([along, -along]), s.p["order.tie"] * girth, girth)
-    fit = np.exp(-((soft_rank(both, pool[None]).min(axis=0, keepdims=True) / 0.6) ** 2))
+    return soft_rank(both, pool[None])
+
+
+def _ends(rivals: Rivals, s: Situation) -> Verdict:
+    """The first and the last of a line."""
+    fit = np.exp(-((_along_the_line(rivals, s).min(axis=0, keepdims=True) / 0.6) ** 2))
     return Verdict(fit + s.p["side.floor"], fit)
+
+
+def every(term: Term, rivals: Rivals, s: Situation) -> Verdict:
+    """Every second or third of a line. "Every other" may mean "all the rest", so it is doubtful."""
+    fit = (np.round(_along_the_line(rivals, s)[:1]) + 1) % term.rank == 0
+    return Verdict(fit + s.p["side.floor"], fit * (0.5 if term.degree else 1.0))
 
 
 def side(term: Term, rivals: Rivals, s: Situation) -> Verdict:
@@ -198,6 +210,7 @@ def side(term: Term, rivals: Rivals, s: Situation) -> Verdict:
             score = np.maximum(
                 region * np.maximum(fit, 1 - (most - least > 0.35)), fit * contrasted
             )
+        region = np.minimum(region, np.where(measure.values < 0.44, 1, 0.5))  # not just off centre
         fit = np.maximum(np.maximum(region, fit * contrasted), 0.5 * fit * (measure.values < 0.7))
     if rivals.wanted:
         rank = soft_rank(measure, rivals.pool)

@@ -186,6 +186,8 @@ def tier(term: Term, rivals: Rivals, s: Situation) -> Verdict:
 def excepting(term: Term, rivals: Rivals, s: Situation) -> Verdict:
     """Leave out what the phrases mean among the rivals. If that is unclear, so is the rest."""
     keep, sure = np.ones((1, len(rivals.referents))), np.ones((1, 1))
+    if rivals.wanted > 1 and any(other.composer == "order" for other in rivals.siblings):
+        sure = sure * 0.3  # "the first three but the second" may be two things, or three
     for phrase in term.grounds:
         ground = s.among(phrase, rivals)
         share, fits = relative(ground.score), ground.fit > 0.45

@@ -269,6 +269,11 @@ class Linker:
         lost = [step.edge for step in state.steps if step.kind == "lose"]
         words = tuple(self.builder.words(e.start, e.end) for e in lost if e.cost == _LOSE)
         tokens = self.chart.tokens
+        if lost and lost[-1].end == len(tokens) and tokens[-1].is_a("DEGREE", "MOST"):
+            words += (tokens[-1].text,)  # the start of some other phrase: "the cat all the way"
+        is_headless = not any(step.kind == "mention" for step in state.steps)
+        if is_headless and lost and lost[0].start == 0 and tokens[0].text == "the":
+            words += (self.builder.words(0, 2),)  # "the base of the vase" is not what is under it
         dangling = bool(lost) and lost[-1].end == len(tokens) and tokens[-1].is_a(*_OPENERS)
         last = state.steps[-1].edge if state.steps else None
         dangling |= last is not None and not last.parts and last.entry.cost >= _STRANDED

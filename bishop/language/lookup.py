@@ -16,6 +16,7 @@ BEFORE_A_NOUN = frozenset(
 )
 _INSIDE_A_PHRASE = BEFORE_A_NOUN - {"DET"} | {"DIR", "GROUP", "CORNER", "SIDE", "COMPARATIVE"}
 _BEFORE_A_PHRASE = frozenset(["REL", "CUE", "AND", "EXCEPT", "HAVE", "DIR", "COMPARATIVE", "'of'"])
+_PROPERTIES = ("colour", "color")
 _LONGEST_NAME = 6
 _VERB_OR_ADVERB = re.compile(r".{2,}(ed|ing|ly)")
 _ORDINAL = re.compile(r"([0-9]{1,6})(st|nd|rd|th)")
@@ -140,9 +141,13 @@ class Lookup:
         if noun not in self.lexicon.nouns.described or self.names.answers(noun):
             return []
         before, head, after = self.lexicon.nouns.described[noun]
-        if not self.names.answers(head):
+        if not self.names.answers(head) or self._has_rival(noun):
             return []
         return f"{before} {next(plurals(head)) if plural else head} {after}".split()
+
+    def _has_rival(self, noun: str) -> bool:
+        """Tell whether names say which table is which, so that there is no need to guess."""
+        return any(self.names.has_run(other.split()) for other in self.lexicon.nouns.rivals(noun))
 
     def _stands_alone(self, word: str) -> bool:
         return (word,) in self.lexicon.phrases or self.names.has(word)
@@ -195,6 +200,12 @@ class Lookup:
         entries = found.get(end, ())
         if expects_noun and any(entry.category == "NOUN" for entry in entries):  # "the can"
             entries = tuple(entry for entry in entries if entry.category != "FILLER")
+        if (
+            expects_noun
+            and word in _PROPERTIES
+            and words[end : end + 1] in (["of"], ["from"], ["on"])
+        ):
+            return end, ()  # in "the colour of the cone" it is no idle word
         fillers = tuple(entry for entry in entries if entry.category == "FILLER")
         if not entries and word in ("'s", "than", "as", "number"):  # only the grammar knows these
             return end, (Entry("PARTICLE"),)

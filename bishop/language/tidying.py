@@ -23,6 +23,10 @@ def is_stage(phrase: Phrase, stages: Collection[str]) -> bool:
 def _shared(phrases: tuple[Phrase, ...]) -> tuple[Phrase, ...]:
     """Give "the red" in "the red and the green block" its noun, and "green blocks" a singular."""
     last = phrases[-1]
+    if len(phrases) == 2 and phrases[0].plural and last.plural and not last.determiner:
+        late = [term for term in last.terms if term.late]  # "the barrels and crates on the right"
+        if not phrases[0].bare and not any(term.late for term in phrases[0].terms):
+            return phrases[0].adding(*late), last
     if len(phrases) == 1 or not any(phrase.bare for phrase in phrases):
         return phrases
     if phrases[0].bare and phrases[0].said.startswith("both "):  # "both the red and the blue"
@@ -132,6 +136,7 @@ def _gathered(phrase: Phrase) -> Phrase:
 
 def tidy(phrase: Phrase, stages: Collection[str]) -> Phrase | None:
     """Return the phrase as the composers take it, or None where its parts do not go together."""
+    phrase, *others = _shared((phrase._replace(plus=()), *phrase.plus))
     terms: list[Term] = []
     for term in phrase.terms:
         grounds = [
@@ -151,11 +156,10 @@ def tidy(phrase: Phrase, stages: Collection[str]) -> Phrase | None:
         if placed and term.grounds and is_stage(term.grounds[0], stages):
             terms[at] = term._replace(link="stage")
     closed = _close_orders(terms)
-    parts = _shared((phrase._replace(plus=()), *phrase.plus))
-    plus = [tidy(part, stages) for part in parts[1:]]
+    plus = [tidy(part, stages) for part in others]
     if closed is None or None in plus:
         return None
     _join_sides(closed)
-    phrase = parts[0]._replace(terms=tuple(closed), plus=tuple(filter(None, plus)))
-    several = phrase.determiner == "all" or any(term.ranks for term in closed)
+    phrase = phrase._replace(terms=tuple(closed), plus=tuple(filter(None, plus)))
+    several = phrase.determiner == "all" or any(t.ranks or t.composer == "every" for t in closed)
     return _gathered(phrase._replace(plural=phrase.plural or several))

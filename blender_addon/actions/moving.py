@@ -17,6 +17,7 @@ from ..editing.measures import (
     distance,
     heading,
     length_text,
+    nearest_axis,
     offset_text,
     world_direction,
 )
@@ -134,19 +135,22 @@ def rotate(step: Step, scene: Scene) -> Done:
         return rotation_about(_spin_axis(values, scene, row), math.radians(angle))
 
     first = int(scene.rows(step.targets)[0])
-    axis = "XYZ"[int(np.abs(_spin_axis(values, scene, first)).argmax())]
+    about = nearest_axis(_spin_axis(values, scene, first))
+    told = f"{angle * about.sum():g}° about {'XYZ'[int(np.abs(about).argmax())]}"
     if edit_mesh.is_editing():
         what = edit_mesh.transform(lambda middle: Change(rotation=turn(first), pivot=middle))
-        return Done(f"Rotated {what} {angle:g}° about {axis}")
+        return Done(f"Rotated {what} {told}")
     changes = []
     for piece in movers(scene, step.targets):
         rotation, pivot, offset = turn(piece.row), _pivot(piece), np.zeros(3)
+        if "pivot" in values:
+            pivot = scene.centre[scene.rows(values["pivot"])].mean(axis=0)
         if values.get("rest"):  # turned over, it still stands where it stood
             offset = UP * (
                 piece.body.low[2] - (((piece.body.points - pivot) @ rotation[2]).min() + pivot[2])
             )
         changes.append((piece, Change(offset, rotation, pivot=pivot)))
-    return Done(f"Rotated {label(scene, step.targets)} {angle:g}° about {axis}{transform(changes)}")
+    return Done(f"Rotated {label(scene, step.targets)} {told}{transform(changes)}")
 
 
 def _pivot(piece: Piece) -> Floats:
@@ -191,6 +195,8 @@ def face(step: Step, scene: Scene) -> Done:
     for piece in things:
         pivot = _pivot(piece)
         toward = (goal - pivot) * (-1 if step.values.get("away") else 1)
+        if step.values.get("alike"):
+            toward = _front(pieces(scene, step.grounds)[0])
         if np.linalg.norm(toward if piece.aims else toward * LEVEL) < 1e-6:
             raise Refusal(f"{piece.name} is right at that spot, so no way faces it.")
         if piece.aims:
@@ -201,4 +207,5 @@ def face(step: Step, scene: Scene) -> Done:
             changes.append((piece, Change(rotation=rotation_about(UP, angle), pivot=pivot)))
     whom = ground.name if ground else "the camera" if to_camera else "you"
     way = "away from" if step.values.get("away") else "to face"
+    way = "the same way as" if step.values.get("alike") else way
     return Done(f"Turned {label(scene, step.targets)} {way} {whom}{transform(changes)}")

@@ -98,6 +98,15 @@ def _sense(where: str, task: Task, ground: Ground) -> str:
     return where
 
 
+def _side_sense(end: str, figure: Figure, ground: Ground) -> str:
+    """Return "on" for a mug at the left side of a table, and "left" for a chair."""
+    height, half = ground.body.size[2], float(ground.halves.max())
+    is_small = figure.width < 0.8 * half and figure.height < 0.7 * max(height, ground.halves.min())
+    if is_small and height < 2 * half and not ground.is_upright_sheet:
+        return "on"
+    return {"forward": "front", "back": "behind"}.get(end, end)
+
+
 def _depths(figure: Figure) -> Floats:
     """Return the figure's extent along each of `_HEADINGS`."""
     return np.ptp(figure.shape.points @ _HEADINGS.T, axis=0)
@@ -235,6 +244,8 @@ class Destination:
             return "on", ground, self._close_to(other, body)
         if values.get("floor"):  # "on the floor next to the table"
             return "on", floor_under(task, ground.body.centre), self._close_to(ground, body)
+        if self.where == "side":
+            return _side_sense(values["end"], task.figure, ground), ground, None
         return _sense(self.where, task, ground), ground, None
 
     def _close_to(self, other: Ground, body: Body) -> Floats:

@@ -62,10 +62,11 @@ class Live:
             self.child.send(m.Attend(held))
 
     def forget(self) -> None:
-        """Drop the speech in progress, which was about another file."""
+        """Drop the speech in progress, which was about another file, and read the new one."""
         self._backlog.clear()
         if self._listener:
-            self._listener.forget()
+            self._listener.forget()  # it may be in the middle of the command that loaded the file
+        self._listener = None
 
     def tick(self) -> float | None:
         """Do what is due; return the seconds until the next tick, or None if it cannot go on."""

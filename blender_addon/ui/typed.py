@@ -40,6 +40,7 @@ class BISHOP_OT_say(bpy.types.Operator):
         if self.text:
             return self.execute(context)
         bpy.ops.wm.call_panel(name=BISHOP_PT_prompt.__name__, keep_open=False)
+        later(_get_ready, 0.05)
         return {"FINISHED"}
 
     def execute(self, context: bpy.types.Context) -> set[str]:
@@ -61,6 +62,11 @@ class BISHOP_PT_prompt(bpy.types.Panel):
         row = self.layout.row()
         row.activate_init = True
         row.prop(context.window_manager, "bishop_command", text="")
+
+
+def _get_ready() -> None:
+    """Read the scene and load what commands need while the user is still typing."""
+    session.interpret("select the green one behind the pair")
 
 
 def _enter(manager: bpy.types.WindowManager, text: str) -> None:
@@ -89,6 +95,7 @@ def register() -> None:
 
 def unregister() -> None:
     """Remove them."""
+    forget(_get_ready)
     forget(_run_entered)
     _entered.clear()
     del bpy.types.WindowManager.bishop_command
