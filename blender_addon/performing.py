@@ -161,7 +161,8 @@ def perform(outcome: Outcome, scene: Scene | None = None, last: Effect | None = 
             effect = replace(effect, reverts=(done.revert, *effect.reverts))
         messages.append(done.message.rstrip("."))
         if done.things is not None:
-            repeats = step.targets == (MADE,) and step.verb == outcome.plan[0].verb  # "two more"
+            first = outcome.plan[0]  # "two more" and "one on each" make several, step by step
+            repeats = verb.creates and (step.verb, step.values) == (first.verb, first.values)
             made = tuple(done.things)
             effect = replace(effect, made=(*(effect.made or ()) * repeats, *made))
         elif step.targets not in ((), (MADE,)):

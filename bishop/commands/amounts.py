@@ -146,6 +146,8 @@ def length(text: Text, start: int) -> Iterator[tuple[int, Amount]]:
             for stop, part in _and_a_fraction(text, end):
                 yield stop, Amount((value + sign * part) * size, unit)
             for at, small in integers(text.words, end):  # "five feet six inches"
+                if metres == 1 and 10 <= small < 100:  # "one metre fifty"
+                    yield at, Amount(value + sign * small / 100, "m")
                 for stop, finer in text.values("length_unit", at):
                     if 0 < finer < metres:
                         yield stop, Amount(value * size + sign * small * finer, "m")

@@ -12,6 +12,7 @@ from ...lexicon.loader import load_lexicon
 from ...lexicon.verbs import Verb, load_grammar
 from ..grounding.resolution import Context
 from ..language.numbers import VALUES
+from ..scene.snapshot import Scene
 from .matcher import Binding, Parse
 from .referents import Finder, Referent, Setting, leans, like, names, nothing, selection
 from .words import Words, as_typed, has_determiner, is_indefinite, remark_in, word_class
@@ -25,6 +26,7 @@ IF_NO_THING = 0.25
 IF_UNFINISHED = 0.5
 IF_WRONG_MODE = 0.3
 IF_ODD_SPLIT = 0.6
+IF_LIGHTS = 1.3  # for a wording about power, which counts only where its things are lights
 HOLDS = 0.6  # a description that fits this well is true of the scene
 IF_OVERLOOKED = 0.7
 _EACH_OTHER = (("each", "other"), ("one", "another"))
@@ -116,14 +118,17 @@ def ground(
         found = finder.find(words, setting, replace(context, among=among))
         if among and found.status == "none":
             found = finder.find(words, setting, context)
-        if found.status == "ambiguous" and "source" in spans:  # "take the cup off the table"
-            there = finder.find((*words, "on", *spans["source"]), setting, context)
-            found = there if there.status == "resolved" else found
+        if (more := _narrowing(parse)) and (found.status == "ambiguous" or len(found.ids) > 1):
+            there = finder.describe((*words, *more), setting, context)
+            found = there if there.status == "resolved" or found.ids else found
         if found.any_one and found.candidates and not verb.edits:
             found = replace(found, status="resolved", ids=found.behind(found.candidates[:1]))
         if verb.edits and len(found.ids) > 1 and "or" in words and words[0] == "the":
             found = replace(found, status="ambiguous", ids=(), candidates=found.ids, options={})
-        things["targets"] = found if verb.changes == "selection" else _in_focus(found, setting)
+        found = found if verb.changes == "selection" else _in_focus(found, setting)
+        if verb.confirm_over and len(words) == 2 and words[1] in load_lexicon().palette.basic:
+            found = replace(found, fit=min(found.fit, 0.5))  # "lose the red" may be about paint
+        things["targets"] = found
     elif parse.values.get("pointed"):
         things["targets"] = finder.find(("this",), setting, Context())
     elif verb.takes_targets and not verb.optional_targets:
@@ -154,6 +159,13 @@ def ground(
         things = {slot: _overlooking(thing, finder, setting) for slot, thing in things.items()}
     texts = {slot: as_typed(words, setting.heard) for slot, words in parse.spans("text").items()}
     return Clause(parse, things, {**parse.values, **texts})
+
+
+def _narrowing(parse: Parse) -> Words:
+    """Return what "off the table" or "from red to blue" says about the targets."""
+    if source := parse.spans("thing").get("source"):
+        return ("on", *source)
+    return ("that", "are", *was.name.split()) if (was := parse.values.get("was")) else ()
 
 
 def _one_of(found: Referent, setting: Setting) -> Referent:
@@ -231,7 +243,19 @@ def prior(parse: Parse, setting: Setting) -> float:
     """Return the most that a parse could score."""
     mode = 1 if parse.verb.works_in(setting.mode) else IF_WRONG_MODE
     split = 1 if _ends_cleanly(parse, setting) else IF_ODD_SPLIT
+    mode *= IF_LIGHTS if "if_lights" in parse.values else 1
     return parse.verb.weight * mode * split * PER_LOOSE_WORD**parse.loose
+
+
+def _is_cut(words: Words, thing: Binding, scene: Scene) -> bool:
+    """Tell whether the next word goes on with a name: "screen | two", "the ceiling | light"."""
+    last, following = words[thing.end - 1], "".join(words[thing.end : thing.end + 1])
+    if last not in scene.names.words:
+        return False
+    is_number = thing.end - thing.start == 1 and (following in VALUES or following.isdigit())
+    return is_number or (
+        following in scene.names.words and (last, following) in scene.names.by_name
+    )
 
 
 def _ends_cleanly(parse: Parse, setting: Setting) -> bool:
@@ -243,6 +267,14 @@ def _ends_cleanly(parse: Parse, setting: Setting) -> bool:
         if b.type == "text" or (b.type != "thing" and parse.words[b.start : b.end] == ("one",))
     }
     for binding in parse.bindings:
+        if binding.type == "thing" and _is_cut(parse.words, binding, setting.scene):
+            return False
+        if (
+            binding.type == "thing"
+            and binding.end in names
+            and "to" in parse.words[binding.end - 2 : binding.end]
+        ):
+            return False  # "rename the bed to bed | frame"
         if binding.type == "thing" and binding.end in names and binding.end - binding.start > 1:
             before, last = parse.words[binding.end - 2 : binding.end]
             is_noun = last in load_lexicon().nouns.forms or last in setting.scene.names.words
@@ -252,6 +284,12 @@ def _ends_cleanly(parse: Parse, setting: Setting) -> bool:
             )
             return is_noun or ends_place or last in VALUES or last.isdigit()
     return True
+
+
+def _are_lights(thing: Referent, scene: Scene) -> bool:
+    """Tell whether a description means Blender's lights, and nothing else."""
+    rows = scene.rows(thing.ids or thing.candidates).tolist()
+    return bool(rows) and all(scene.names.kinds[row].endswith(" light") for row in rows)
 
 
 def _score(clause: Clause, setting: Setting) -> float:
@@ -265,13 +303,19 @@ def choose(parses: Sequence[Parse], finder: Finder, setting: Setting) -> Clause 
         parse
         for parse in parses
         if not (parse.follow_up and parse.verb.after) or setting.previous in parse.verb.after
+        if parse.words != ("right",) or setting.previous.startswith(("move", "select"))
     ]
     best: Clause | None = None
     tried: list[Clause] = []
     for parse in sorted(usable, key=lambda parse: -prior(parse, setting))[:MOST_PARSES]:
         could_rival = best is not None and best.verb.edits and _is_same_frame(parse, best.parse)
         if best is None or could_rival or prior(parse, setting) > _score(best, setting):
-            tried.append(clause := ground(parse, finder, setting))
+            clause = ground(parse, finder, setting)
+            if "if_lights" in parse.values and not _are_lights(
+                clause.things["targets"], setting.scene
+            ):
+                continue
+            tried.append(clause)
             if best is None or _score(clause, setting) > _score(best, setting):
                 best = clause
     if best is None or not best.verb.edits or not best.sound:

@@ -14,7 +14,7 @@ from ..grounding.resolver import Resolver
 from ..scene.names import name_words
 from .clauses import MOST_PARSES, Clause, choose, ground, selecting
 from .joints import Joint, begins_with_verb, gapped, has_object, is_over, joints
-from .matcher import Matcher, TooInvolved, edit_words
+from .matcher import Matcher, Parse, TooInvolved, edit_words
 from .referents import Finder, Referent, Setting
 from .repairs import Break, amendments, last_break, swap_values, word_swaps
 from .rewording import rewordings, topics
@@ -24,6 +24,8 @@ MOST_CLAUSES = 8
 LONG_DESCRIPTION = 12  # words
 MOST_REWORDINGS = 24
 MOST_WORK = 2500  # words matched for one utterance, which bounds its time
+
+_PICKING = ("select", "select_also")
 
 Chain = tuple[Clause, ...]  # empty where the words are no command
 
@@ -234,6 +236,8 @@ class Reading:
         clause, rest, joined = first[0], words[joint.start :], words[joint.end : joint.start]
         if "or" in joined and not clause.negated:
             return ()
+        if shared := self._sharing_its_object(clause, rest, setting):
+            return self._chain((*words[: joint.end], *shared), setting, room - 1)
         may_gap = joined or (joint.marked and is_over(clause.parse))
         following = after(clause, setting)
         best: Chain = ()
@@ -248,9 +252,26 @@ class Reading:
                 best = chain
             if is_sound(chain):
                 break
+        if best and clause.verb.edits and best[0].parse.follow_up and best[0].verb.name in _PICKING:
+            again = self.clause(
+                _aimed(clause.parse, best[0].parse.spans("thing")["targets"]), following
+            )
+            first = first * (
+                best[0].verb.name == "select_also"
+            )  # "and the cube too", "only the cube"
+            best = (*again, *best[1:]) if again else ()
         if best and "negated" in clause.parse.tone and joined[:1] in (("and",), ("or",)):
             best = _in_tone(best, clause)  # "don't hide it and delete the lamp"
         return first + best if best else ()
+
+    def _sharing_its_object(self, clause: Clause, rest: Words, setting: Setting) -> Words:
+        """Return "the cone and lock it" for what follows "hide" in "hide and lock the cone"."""
+        is_bare = len(clause.parse.words) == 1 and clause.verb.takes_targets
+        second = self.clause(rest, setting) if is_bare and not clause.parse.follow_up else ()
+        named = second[0].parse.spans("thing").get("targets") if second else None
+        if not named or second[0].parse.follow_up or second[0].negated:
+            return ()
+        return (*named, "and", *_aimed(second[0].parse, ("them",)))
 
     def _is_amount(self, words: Words) -> bool:
         """Tell whether words begin with a number that has no unit."""
@@ -267,6 +288,12 @@ class Reading:
             chain.append(replace(found, values=clause.values))
             setting = after(chain[-1], setting)
         return tuple(chain)
+
+
+def _aimed(parse: Parse, targets: Words) -> Words:
+    """Return a clause's words with other targets, or none if it named none."""
+    own = next((b for b in parse.bindings if b.name == "targets"), None)
+    return (*parse.words[: own.start], *targets, *parse.words[own.end :]) if own else ()
 
 
 def _doubted(chain: Chain, earlier: Chain, repair: Words) -> Chain:

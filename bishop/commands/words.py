@@ -85,6 +85,9 @@ def read_words(text: str) -> Words:
         is_zero = word == "oh" and _is_numeric(previous) and _is_numeric(following)
         is_unit = word == "mm" and _is_numeric(previous)
         is_stutter = word == previous and not _is_numeric(word)
+        is_stutter &= word in word_class("never_last") or word_class("naming").isdisjoint(
+            words[:-1]
+        )
         if (word in hesitations and not (is_zero or is_unit)) or is_stutter:
             continue
         if (previous, word) == ("you", "know") and words[-2:-1] != ["do"]:
@@ -92,7 +95,17 @@ def read_words(text: str) -> Words:
             continue
         words.append(Token(spellings.get(word, word)))
         words[-1].said = (word,)
-    return tuple(words)
+    return _without_idle_right(tuple(words), text.rstrip().endswith("?"))
+
+
+def _without_idle_right(words: Words, is_question: bool) -> Words:
+    """Drop the "right" of "right now", "right away" and "…, right?", which is no direction."""
+    if len(words) > 2 and words[-2:] in (("right", "now"), ("right", "away")):
+        return words if words[-3] in ("the", "to", "my") else words[:-2]
+    is_tag = len(words) > 2 and words[-1] == "right" and bool(mark_after(words[-2]))
+    if is_tag and (is_question or word_class("directed").isdisjoint(words)):
+        return words[:-1]
+    return words
 
 
 def as_said(words: Sequence[str]) -> Words:

@@ -8,6 +8,7 @@ from ..commands.joints import begins_with_verb
 from ..commands.matcher import Matcher
 from ..commands.reading import Chain
 from ..commands.referents import POINTING, Referent, by_number, spoken_numbers
+from ..commands.repairs import last_break
 from ..commands.words import Words, after_not, has_determiner, is_description
 from ..grounding.resolution import Context
 from .outcome import Outcome
@@ -19,7 +20,8 @@ from .turn import Turn
 def said_numbers(turn: Turn) -> list[int] | None:
     """Return the labels that an utterance consists of: "two", "the second one", "one and three"."""
     whole = turn.text
-    for text in (whole, Matcher(whole.core)):
+    broken = last_break(whole) if spoken_numbers(whole.words[:1]) else None  # "two, no, three"
+    for text in (Matcher(broken.tail),) if broken else (whole, Matcher(whole.core)):
         for start in (0, *text.ends("answer_opener", 0)):
             words = text.words[start:]
             if (

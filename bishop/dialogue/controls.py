@@ -10,6 +10,7 @@ from ..commands.clauses import Clause
 from ..commands.matcher import Parse
 from ..commands.reading import Chain
 from ..commands.referents import Referent, listing
+from ..commands.words import remark_in
 from ..grounding.resolution import Context
 from . import answers, corrections
 from .help import in_sight, suggestions
@@ -73,6 +74,8 @@ def _repeated(turn: Turn, targets: Referent | None = None) -> Chain:
 def _again(turn: Turn, clause: Clause) -> Outcome:
     if not turn.state.repeat or not (turn.continues or clause.things):
         return turn.dismiss("There is no command to repeat.")
+    if any(map(remark_in, clause.parse.spans("thing").values())):  # "and the fridge is too big"
+        return turn.dismiss("That sounded like a remark, so nothing was done.")
     times = clause.values.get("times", 1)
     if times > MOST_REPEATS:
         return turn.refuse(f"I repeat a command at most {MOST_REPEATS} times.", "dialogue")

@@ -10,6 +10,7 @@ from ..commands.matcher import Matcher
 from ..commands.reading import Chain, is_sound
 from ..commands.referents import by_number
 from ..commands.words import Words, after_not, has_determiner, is_description, word_class
+from ..grounding.resolution import Context
 from .answers import said_numbers
 from .outcome import Outcome
 from .planning import decide
@@ -122,7 +123,7 @@ def bare_amount(turn: Turn) -> Outcome | None:
     kinds = ("length", "angle", "percent")
     if not any(len(amount) in dict(text.values(kind, at)) for kind in kinds for at in starts):
         return None
-    if (said_numbers(turn) and amount == words) or not is_sound(
+    if (said_numbers(turn) and amount == words and words[0] != "make") or not is_sound(
         chain := turn.reading.amended(last[-1], amount, turn.setting)
     ):
         return None
@@ -151,6 +152,24 @@ def as_before(turn: Turn) -> Chain:
         amounts = {b.name: b.value for b in repeat[-1].parse.bindings if b.type in _AMOUNTS}
         return (*chain[:-1], replace(last, values={**amounts, **last.values}))
     return chain
+
+
+def narrowing(turn: Turn) -> Outcome | None:
+    """Return the outcome of "only the left one", after an edit of several things or before it."""
+    question, core = turn.state.question, turn.text.core
+    pending = question.pending if question else None
+    last = pending.state.last if pending and pending.state else turn.state.last * (not question)
+    words = core[core[:1] == ("only",) :]
+    if len(last) != 1 or not last[0].verb.edits or len(ids := last[0].ids("targets")) < 2:
+        return None
+    if {"only", "just"}.isdisjoint(turn.words[:2]) or (not turn.continues and not pending):
+        return None
+    if not has_determiner(words) or not is_description(words):
+        return None
+    fewer = turn.reading.finder.describe(words, turn.setting, Context(among=ids))
+    if fewer.status == "none":
+        return None
+    return decide(turn, (last[0].with_thing("targets", fewer),), not pending, starts=True)
 
 
 def with_last_verb(turn: Turn) -> Chain:
@@ -208,7 +227,9 @@ def wants_it_back(turn: Turn, chain: Chain) -> bool:
     words = first.parse.words
     if len(chain) > 1 or not last or not last[-1].verb.edits or "targets" not in last[-1].things:
         return False
-    if first.verb.name != "unhide" and (words[0] not in ("put", "bring") or words[-1] != "back"):
+    was_moved = last[-1].verb.title in ("Move", "Place") and last[-1].values.get("way") != "back"
+    returns = words[0] in ("put", "bring") or (words[0] == "move" and was_moved)
+    if first.verb.name != "unhide" and not (returns and words[-1] == "back"):
         return False
     if _lost_its_thing(turn, chain):
         said = first.things["targets"].words

@@ -5,15 +5,15 @@ from typing import Any
 
 from ..commands.clauses import Clause
 from ..commands.reading import Chain, fit_of
-from ..commands.referents import Referent, names, selection
-from ..commands.words import word_class
+from ..commands.referents import Referent, names
 from ..scene.snapshot import Scene
+from .doubts import why_ask
 from .outcome import MADE, Outcome, Step
 from .state import Question, State
 from .turn import Turn
 
 MOST_NUMBERS = 30  # that a question shows
-FAIR_FIT = 0.53  # an edit on a description that fits less well asks first
+MOST_LANDMARKS = 100  # that one command makes a thing at
 _MODES = {"OBJECT": "object mode", "EDIT_MESH": "edit mode"}
 
 
@@ -91,6 +91,10 @@ def _obstacle(turn: Turn, chain: Chain, fields: dict[str, Any]) -> Outcome | Non
         if clause.chatter and clause.verb.edits:
             reason = f"Nothing done: with '{clause.chatter[0]}' in it, that is no command for now."
             return turn.dismiss(reason, **fields)
+        if clause.verb.creates and len(clause.ids("grounds")) > MOST_LANDMARKS:
+            return turn.refuse(
+                f"Name at most {MOST_LANDMARKS} places at once.", "description", **fields
+            )
         repaints = index and clause.verb.name == chain[index - 1].verb.name == "colour"
         if repaints and clause.ids("targets") == chain[index - 1].ids("targets") != ():
             return turn.refuse("Say one colour for each thing.", "grammar", **fields)
@@ -141,77 +145,12 @@ def _choice(chain: Chain, scene: Scene) -> Question | None:
     return None
 
 
-def _may_mean_deselect(clause: Clause, turn: Turn) -> bool:
-    """Tell whether "remove the left one" picks out part of what has just been selected."""
-    last = turn.state.last
-    if not last or last[-1].verb.changes != "selection" or not clause.parse.words:
-        return False
-    chosen = set(
-        last[-1].ids("targets") if last[-1].verb.name == "select" else selection(turn.scene)
-    )
-    is_bare = clause.parse.bindings and clause.parse.bindings[0].end == len(clause.parse.words)
-    is_part = set() < set(clause.ids("targets")) < chosen
-    return bool(is_bare) and is_part and clause.parse.words[0] in word_class("unpicking")
-
-
-def _may_be_cut_early(clause: Clause, scene: Scene) -> bool:
-    """Tell whether a new name begins with a thing: "rename the wall | picture sunny day"."""
-    parse = clause.parse
-    ends = {b.end for b in parse.bindings if b.type == "thing" and b.end - b.start > 1}
-    return any(
-        b.name == "name"
-        and b.start in ends
-        and b.end - b.start > 1
-        and parse.words[b.start] in scene.names.words
-        for b in parse.bindings
-    )
-
-
-def _is_figurative(clause: Clause) -> bool:
-    """Tell whether a command is worded as "scrap it" is, which may be said of the last command."""
-    words = clause.parse.words
-    return len(words) == 2 and words[0] in word_class("scrapping") and words[1] in ("it", "this")
-
-
-def _may_be_no_move(clause: Clause, turn: Turn) -> bool:
-    """Tell whether "down a bit" follows a command that has its own up and down, such as a zoom."""
-    last, distance = turn.state.last, clause.values.get("distance")
-    is_bare = (
-        clause.verb.name == "move" and clause.parse.follow_up and not clause.parse.spans("thing")
-    )
-    is_other = bool(last) and last[-1].verb.gradable and last[-1].verb.title != clause.verb.title
-    return is_bare and is_other and getattr(distance, "unit", "") != "m"
-
-
-def _doubt(chain: Chain, turn: Turn) -> str:
-    """Return why an edit should be confirmed first, if it should."""
-    for clause in chain:
-        if not clause.verb.edits:
-            continue
-        what, most = describe(clause, turn.scene), clause.verb.confirm_over
-        if clause.skipped:
-            return f"I could not use '{' '.join(clause.skipped)}'. {what} anyway?"
-        if _may_mean_deselect(clause, turn):
-            return f"To keep it, say 'deselect' instead. {what}?"
-        if _may_be_cut_early(clause, turn.scene):
-            return f"{what} to '{clause.values['name']}'?"
-        if turn.state.last and _is_figurative(clause) and turn.state.last[-1].verb.edits:
-            return f"To take back the last command, say 'undo' instead. {what}?"
-        if _may_be_no_move(clause, turn):
-            return f"To go on with the last command, say 'more' or 'less'. {what}?"
-        if (named := clause.values.get("named")) and not any(
-            done.verb.title == named for done in turn.state.last
-        ):
-            return f"The last step may not be '{named}'. Undo it anyway?"
-        if poor := [thing for thing in clause.things.values() if thing.fit < FAIR_FIT]:
-            return f"'{' '.join(poor[0].words)}' fits only loosely. {what}?"
-        if "musing" in clause.parse.tone:
-            return f"{what} now?"
-        if any(thing.by_looks for thing in clause.things.values()):
-            return f"I went by looks, not by name. {what}?"
-        if most is not None and len(clause.ids("targets")) > most:
-            return f"{what}?"
-    return ""
+def _for_each(clause: Clause) -> Chain:
+    """Return a clause for each landmark of "put a cube on every stool"."""
+    grounds = clause.things.get("grounds")
+    if not grounds or not clause.verb.creates or grounds.words[:1] not in (("each",), ("every",)):
+        return (clause,)
+    return tuple(clause.with_thing("grounds", grounds.settled((one,))) for one in grounds.ids)
 
 
 def _advanced(turn: Turn, chain: Chain, replaces: bool) -> State:
@@ -258,6 +197,7 @@ def decide(turn: Turn, chain: Chain, replaces: bool = False, **overrides: Any) -
         return refusal
     if question := _choice(wanted, turn.scene):
         return turn.ask(replace(question, replaces=replaces), **fields | {"targets": ()})
+    wanted = tuple(each for clause in wanted for each in _for_each(clause))
     first = wanted[0].things.get("targets")
     command = turn.do(
         ", then ".join(dict.fromkeys(describe(clause, turn.scene) for clause in wanted)),
@@ -267,6 +207,6 @@ def decide(turn: Turn, chain: Chain, replaces: bool = False, **overrides: Any) -
         replaces=replaces,
         **fields,
     )
-    if doubt := _doubt(wanted, turn):
+    if doubt := next(filter(None, (why_ask(c, describe(c, turn.scene), turn) for c in wanted)), ""):
         return turn.ask(Question(f"{doubt} Say yes or no.", pending=command), **fields)
     return command

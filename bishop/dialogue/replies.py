@@ -86,6 +86,10 @@ def _awake(turn: Turn) -> Outcome:
     state, question = turn.state, turn.state.question
     if question and question.candidates and (outcome := answers.by_label(turn, question)):
         return outcome
+    if question and question.confirming and turn.words == ("right",):
+        return answers.yes(turn)
+    if outcome := corrections.narrowing(turn):
+        return outcome
     chain = corrections.with_last_verb(turn) or turn.reading.read(turn.words, turn.setting)
     chain = corrections.onward(turn, chain)
     if outcome := _in_reply(turn, chain):

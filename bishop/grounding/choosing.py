@@ -13,6 +13,7 @@ from .explaining import Explanation, explain
 
 MOST_RANKED, MOST_CANDIDATES = 100, 10
 WORTH_ASKING, IN_A_PLURAL = 0.22, 0.35  # shares of the best score
+_SOME = ("some ", "a few ", "several ", "many ", "a lot of ", "lots of ", "a number of ")
 CLEAR = 50.0  # a lead beyond which more makes no difference
 
 
@@ -80,6 +81,8 @@ def all_that_fit(grounded: Grounded, g: Grounder) -> Choice:
         options = [np.unique(np.concatenate([referents.members(index) for index in taken]))]
     if referents.starts is None and len(split := _by_landmark(grounded, taken)) > 1:
         options, lead = split, 1.0
+    if referents.starts is None and len(taken) > 1 and phrase.said.startswith(_SOME):
+        options, lead = [referents.rows[[at]] for at in taken[:MOST_CANDIDATES]], 1.0
     ranked = referents.rows[order] if referents.starts is None else options[0]
     explanation = explain(phrase, concept, int(taken[0]), int(frame[taken[0]]))
     return Choice(options, ranked, lead, float(fit[taken].min()), explanation, True)

@@ -45,6 +45,10 @@ def _turn(term: Term) -> int:
     return EXTREME if ordering.picks_one(term) else COMPOSERS[term.composer][0]
 
 
+def _names_own_side(terms: list[Term]) -> bool:
+    return any(set(term.value) & _OWN_SIDES for term in terms if not term.frame)
+
+
 class Grounder:
     """Grounds the readings of one description, working out each phrase only once."""
 
@@ -241,6 +245,9 @@ class Grounder:
             concept = replace(
                 concept, score=concept.score * self.p["relation.needless"] ** needless
             )
+        if phrase.noun and _names_own_side(terms) and (owner := self._vehicle(rivals)) >= 0:
+            rivals = replace(rivals, owner=owner, scoped=True)  # "the front wheels"
+            concept = replace(concept, fit=concept.fit * self.p["doubt.front"])
         scope = next((t for t in terms if t.composer == "of"), None)
         if scope is None or scope.negated or len(scope.grounds) != 1 or phrase.group:
             return self._in_turn(concept, terms, rivals, phrase)
@@ -249,8 +256,8 @@ class Grounder:
             first = self._applied(concept, scope, self._judge(scope, rivals), phrase)
             kind = membership(first.score.max(axis=0, keepdims=True))
             rivals = replace(rivals, kind=kind, pool=kind, scoped=True, owner=self._owner(whole))
-            if rivals.owner >= 0 and any(set(t.value) & _OWN_SIDES for t in terms if not t.frame):
-                first.fit = first.fit * self.p["doubt.front"]
+            if rivals.owner >= 0 and _names_own_side(terms):
+                first.fit = np.minimum(first.fit, self.p["doubt.front"])
             return self._in_turn(first, [t for t in terms if t is not scope], rivals, phrase)
         ground, ways = self.referents(whole, phrase.noun), []
         for index in regions.likeliest(ground):
@@ -268,6 +275,19 @@ class Grounder:
         return self._applied(
             concept, scope, Verdict(score / concept.score.clip(1e-9), fit, links), phrase
         )
+
+    def _vehicle(self, rivals: Rivals) -> int:
+        """Return the row of the one thing with a front that all the rivals are parts of, if any."""
+        whole = self.stage.scene.whole
+        owners = (
+            whole[rivals.referents.rows[rivals.kind[0] > 0.5]]
+            if rivals.referents.starts is None
+            else []
+        )
+        if not len(owners) or owners[0] < 0 or np.ptp(owners):
+            return -1
+        facers = (self.stage.naming.head(noun, self.p).fit for noun in self.lexicon.nouns.facers)
+        return int(owners[0]) if any(fit[owners[0]] == 1 for fit in facers) else -1
 
     def _owner(self, whole: Phrase) -> int:
         """Return the row of "the jeep" in "the front wheels of the jeep", if it has a front."""

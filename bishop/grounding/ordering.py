@@ -225,6 +225,8 @@ def side(term: Term, rivals: Rivals, s: Situation) -> Verdict:
     if term.degree == "slightly" and not term.late:  # "a single cone" may only be counting
         return Verdict(0.4 + 0.6 * score, np.ones((1, 1)))
     score, fit = (in_frame(values, term, term.value[0], s) for values in (score, fit))
+    if term.value in (("top",), ("bottom",)) and not s.stage.flat and is_level(rivals, s):
+        fit = np.minimum(fit, 0.5)  # "the top shelf" is hardly the farther of two bookcases
     return Verdict(score + p["side.floor"], fit)
 
 

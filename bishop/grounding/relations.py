@@ -32,6 +32,7 @@ DIRECTIONS: dict[tuple[str, ...], str] = {
     ("back",): "behind",
 }
 _VERTICAL = ("above", "over", "below", "under", "on top of")
+_FLOORS = (("floor",), ("ground",))
 _LOCATIVE = ("on", "in")
 
 
@@ -80,6 +81,11 @@ def each_ground(term: Term, verdicts: Iterable[Verdict], s: Situation) -> Verdic
     return Verdict(score, fit, links)
 
 
+def _is_low(height: Floats) -> Floats:
+    """Tell how far things that are this many of their own sizes above a floor are on it."""
+    return sigmoid((0.3 - height) / 0.06)
+
+
 def _learned(sense: str, term: Term, rivals: Rivals, phrase: Phrase, s: Situation) -> Verdict:
     """Ask the learned trees, thing by thing: a group is "on" what any of its members is on."""
     ground, figures = s.things(phrase, rivals.noun), rivals.referents
@@ -94,11 +100,16 @@ def _learned(sense: str, term: Term, rivals: Rivals, phrase: Phrase, s: Situatio
         fit[worth] = s.learned.score(
             sense, figures.scene, *(sides[::-1] if term.inverse else sides)
         )
+    if sense == "on" and phrase.noun in _FLOORS and not term.inverse:  # it bears everything
+        fit = fit * _is_low(pairs.apart[..., 2] / singles.girth[:, None])
     liked = np.sqrt(closeness(term, pairs, s)) * (0.5 + 0.5 * fit)
     if sense in _VERTICAL:
         aside = length(np.maximum(pairs.apart[..., :2] + pairs.least_reach[..., :2], 0))
         liked *= np.sqrt(closeness(term, pairs, s))
         liked *= np.exp(-s.p["relation.plumb"] * aside / pairs.unit)
+    if term.value == ("under",):  # merely lower is not enough
+        aside = length(np.maximum(pairs.apart[..., :2], 0)) / (0.8 * pairs.unit)
+        fit = fit / (1 + aside**4)
     verdict = best_ground(term, (fit[None], liked[None]), pairs, ground, rivals.wanted, sense)
     if (phrase.count > 1 and sense not in _LOCATIVE) or (phrase.count > 1 and term.inverse):
         held = (fit * membership(ground.score)[:, pairs.index]).sum(axis=2)
@@ -126,10 +137,10 @@ def _sense(sense: str, term: Term, rivals: Rivals, phrase: Phrase, s: Situation)
 
 def _on_the_floor(phrase: Phrase, rivals: Rivals, s: Situation) -> Verdict | None:
     """Where no thing is the floor, "on the ground" still means at the lowest level."""
-    if phrase.noun not in (("floor",), ("ground",)) or s.things(phrase).fit.max(initial=0) > 0.5:
+    if phrase.noun not in _FLOORS or s.things(phrase).fit.max(initial=0) > 0.5:
         return None
     referents, low = rivals.referents, s.stage.scene.low[s.stage.cast, 2]
-    fit = sigmoid((0.3 - (referents.low[:, 2] - np.quantile(low, 0.2)) / referents.girth) / 0.06)
+    fit = _is_low((referents.low[:, 2] - np.quantile(low, 0.2)) / referents.girth)
     return Verdict(fit[None], fit[None])
 
 

@@ -25,7 +25,8 @@ _PHRASES = frozenset(["NP", "MOD", "LINK", "AND", "EXCEPT", "CUE", "FRAME", "NOT
 _MEANINGFUL = (
     "NOUN", "COLOUR", "NOT", "EXCEPT", "DIR", "REL", "ORD", "EXTREME", "ADJ", "NUM", "GROUP",
     "NEAREST", "FARTHEST", "COMPARATIVE", "MOD", "OTHER", "SHADE", "NUMERAL", "CORNER", "OR",
-    "HAVE", "NOTHING", "FLANKS", "TIER", "NEXT", "PLACE", "YOUR_SIDE", "LEAST", "'as'", "'number'",
+    "NP", "ITS", "HAVE", "NOTHING", "FLANKS", "TIER", "NEXT", "PLACE", "YOUR_SIDE", "LEAST",
+    "'as'", "'number'",
 )  # fmt: skip
 _OPENERS = ("DET", "REL", "LOC", "OF", "AND", "EXCEPT", "NOT", "LINK", "HAVE", "POSS", "FROM")
 _STRENGTH = {"": 0, "comma": 1, "and": 2, "that": 3, "is": 3, "stop": 4, "it": 5}
@@ -271,6 +272,8 @@ class Linker:
         tokens = self.chart.tokens
         if lost and lost[-1].end == len(tokens) and tokens[-1].is_a("DEGREE", "MOST"):
             words += (tokens[-1].text,)  # the start of some other phrase: "the cat all the way"
+        if lost and lost[0].start == 0 and tokens[0].is_a("SIDE"):
+            words += (tokens[0].text,)  # "half the trees"
         is_headless = not any(step.kind == "mention" for step in state.steps)
         if is_headless and lost and lost[0].start == 0 and tokens[0].text == "the":
             words += (self.builder.words(0, 2),)  # "the base of the vase" is not what is under it

@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 from ...lexicon.loader import Entry, Lexicon
 from ...lexicon.nouns import plurals, singulars
 from .numbers import digit_runs, integers
+from .rewriting import rewritten
 from .slips import correct
 from .tokens import COMMA, STOP
 
@@ -67,15 +68,6 @@ def _named(word: str, names: Vocabulary) -> tuple[str, bool] | None:
     return next((form for form in forms if names.has(form[0])), None)
 
 
-def _but_one_joined(words: Sequence[str]) -> Sequence[str]:
-    """Make "the last screen but one" into "the last but one screen"."""
-    after = words.index("last") + 1 if "last" in words else len(words)
-    for at in range(after + 1, after + 4):
-        if [*words[at : at + 2]] == ["but", "one"]:
-            return (*words[:after], "but", "one", *words[after:at], *words[at + 2 :])
-    return words
-
-
 class Lookup:
     """Looks words up in the lexicon, among taught prepositions and in one scene's names."""
 
@@ -85,7 +77,8 @@ class Lookup:
 
     def __call__(self, words: Sequence[str], meant: Collection[str] = ()) -> Sentence:
         """Return the tokens of a description."""
-        words, doubtful = self._without_slips(self._each_numbered([*_but_one_joined(words)]), meant)
+        words = rewritten(words, self._singular, self._is_noun)
+        words, doubtful = self._without_slips(words, meant)
         tokens: list[Token] = []
         start = 0
         while start < len(words):
@@ -104,23 +97,8 @@ class Lookup:
             start = end
         return self._without_unknowns(tokens, doubtful)
 
-    def _each_numbered(self, words: Sequence[str]) -> Sequence[str]:
-        """Make "cubes one, two and five" into "cube one and cube two and cube five"."""
-        for at, word in enumerate(words[:-3]):
-            numbers, end, is_list = list[Sequence[str]](), at + 1, False
-            while end < len(words) and (read := list(integers(words, end))):
-                numbers.append(words[end : (end := read[-1][0])])
-                if is_list:
-                    break
-                end += words[end : end + 1] == [COMMA]
-                end += (is_list := words[end : end + 1] == ["and"])
-            else:
-                continue
-            counts = end < len(words) and self._is_noun(words[end])  # "cube one and two cones"
-            if not counts and (named := _named(word, self.names)):
-                each = [part for number in numbers for part in ("and", named[0], *number)]
-                return [*words[:at], *each[1:], *words[end:]]
-        return words
+    def _singular(self, word: str) -> str | None:
+        return named[0] if (named := _named(word, self.names)) else None
 
     def _whole_scene(self, words: Sequence[str], start: int) -> int | None:
         """Return the end of "in the room", where no thing is a room, and so it says nothing."""
@@ -200,11 +178,8 @@ class Lookup:
         entries = found.get(end, ())
         if expects_noun and any(entry.category == "NOUN" for entry in entries):  # "the can"
             entries = tuple(entry for entry in entries if entry.category != "FILLER")
-        if (
-            expects_noun
-            and word in _PROPERTIES
-            and words[end : end + 1] in (["of"], ["from"], ["on"])
-        ):
+        is_head = expects_noun and words[end : end + 1] in (["of"], ["from"], ["on"])
+        if word in _PROPERTIES and (is_head or words[start - 1] in ("'s", "its", "their")):
             return end, ()  # in "the colour of the cone" it is no idle word
         fillers = tuple(entry for entry in entries if entry.category == "FILLER")
         if not entries and word in ("'s", "than", "as", "number"):  # only the grammar knows these

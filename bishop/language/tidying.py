@@ -6,6 +6,9 @@ from itertools import combinations
 from .meaning import Phrase, Term
 
 _AXES = {"left": 0, "right": 0, "front": 1, "back": 1, "top": 2, "bottom": 2}
+_CONTRARY = [
+    {(one,), (other,)} for one, other in (("tall", "short"), ("big", "small"), ("high", "bottom"))
+]
 _PLACED = ("place", "order", "count")
 
 
@@ -32,6 +35,9 @@ def _shared(phrases: tuple[Phrase, ...]) -> tuple[Phrase, ...]:
     if phrases[0].bare and phrases[0].said.startswith("both "):  # "both the red and the blue"
         phrases = (phrases[0]._replace(count=0, plural=False), *phrases[1:])
     noun = last.noun or phrases[0].noun
+    if not last.count and all(any(t.composer == "order" for t in p.terms) for p in phrases):
+        last = last._replace(plural=False)  # "the tallest and shortest trees" are one each
+        phrases = (*phrases[:-1], last)
     return tuple(
         phrase._replace(noun=noun, plural=last.plural and not phrase.count and not last.count)
         if phrase.bare
@@ -148,6 +154,11 @@ def tidy(phrase: Phrase, stages: Collection[str]) -> Phrase | None:
         if term.link == "again" and earlier:  # "behind the sofa, and close to it"
             grounds = list(earlier[-1])
         term = term._replace(grounds=tuple(filter(None, grounds)), also=())
+        if term.composer == "than" and all(
+            g.other and g.plural and not g.terms for g in term.grounds
+        ):
+            said = term.said.replace("{}", "the others")  # "higher than the rest" is the highest
+            term = term._replace(composer="order", grounds=(), said=said)
         terms.append(term)
     for old, new in zip(phrase.terms, list(terms), strict=True):
         terms += [also._replace(grounds=new.grounds, inverse=new.inverse) for also in old.also]
@@ -157,7 +168,8 @@ def tidy(phrase: Phrase, stages: Collection[str]) -> Phrase | None:
             terms[at] = term._replace(link="stage")
     closed = _close_orders(terms)
     plus = [tidy(part, stages) for part in others]
-    if closed is None or None in plus:
+    extremes = {term.value for term in terms if term.composer == "order" and not term.negated}
+    if closed is None or None in plus or any(both <= extremes for both in _CONTRARY):
         return None
     _join_sides(closed)
     phrase = phrase._replace(terms=tuple(closed), plus=tuple(filter(None, plus)))

@@ -137,6 +137,7 @@ def rotate(step: Step, scene: Scene) -> Done:
     first = int(scene.rows(step.targets)[0])
     about = nearest_axis(_spin_axis(values, scene, first))
     told = f"{angle * about.sum():g}° about {'XYZ'[int(np.abs(about).argmax())]}"
+    told += f", around {label(scene, values['pivot'])}" if "pivot" in values else ""
     if edit_mesh.is_editing():
         what = edit_mesh.transform(lambda middle: Change(rotation=turn(first), pivot=middle))
         return Done(f"Rotated {what} {told}")
@@ -195,6 +196,8 @@ def face(step: Step, scene: Scene) -> Done:
     for piece in things:
         pivot = _pivot(piece)
         toward = (goal - pivot) * (-1 if step.values.get("away") else 1)
+        if "way" in step.values:
+            toward = world_direction(step.values["way"], scene.view)
         if step.values.get("alike"):
             toward = _front(pieces(scene, step.grounds)[0])
         if np.linalg.norm(toward if piece.aims else toward * LEVEL) < 1e-6:
@@ -206,6 +209,7 @@ def face(step: Step, scene: Scene) -> Done:
             angle = math.atan2(np.cross(front, toward)[2], front @ toward)
             changes.append((piece, Change(rotation=rotation_about(UP, angle), pivot=pivot)))
     whom = ground.name if ground else "the camera" if to_camera else "you"
+    whom = step.values.get("way", whom)
     way = "away from" if step.values.get("away") else "to face"
     way = "the same way as" if step.values.get("alike") else way
     return Done(f"Turned {label(scene, step.targets)} {way} {whom}{transform(changes)}")

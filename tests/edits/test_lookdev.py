@@ -156,3 +156,10 @@ def test_render(do, refusal, tmp_path):
     assert (tmp_path / "render.png").stat().st_size > 100
     scene.camera = None
     assert "no camera" in refusal("render this")
+
+
+def test_a_light_is_doubled_and_killed_by_its_power(do):
+    do("double the key light")
+    assert (get("Key Light").data.energy, get("Key Light").scale.x) == (200, 1)
+    do("kill the key light")
+    assert get("Key Light").data.energy == 0

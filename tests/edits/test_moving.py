@@ -194,3 +194,30 @@ def test_a_change_is_exact_under_any_parent(say, above, stretch, own, scale, off
     wanted = 2 * (before - pivot) @ turn.T + pivot + offset
     assert points("Sphere") == approx(wanted, abs=2e-3 * np.abs(wanted).max())
     assert np.sign(child.scale[:]).tolist() == np.sign(scale).tolist()
+
+
+def test_turning_around_a_landmark_carries_a_thing_round_it(do):
+    offset = middle("Chair") - middle("Table")
+    do("rotate the red chair around the table ninety degrees")
+    assert (middle("Chair") - middle("Table"))[:2] == approx((-offset[1], offset[0]), abs=1e-4)
+
+
+def test_more_goes_on_the_same_way_and_the_other_way_replaces_it(do):
+    do("rotate the table thirty degrees clockwise / rotate it ten more degrees")
+    assert np.degrees(get("Table").rotation_euler.z) == approx(-40)
+    do("no, the other way")
+    assert np.degrees(get("Table").rotation_euler.z) == approx(-20)
+
+
+def test_facing_a_direction_or_the_way_another_faces(do):
+    do("make the red chair face left / make the blue chair face the same way as the red chair")
+    for name in ("Chair", "Chair.001"):
+        assert -np.array(get(name).matrix_world.col[1].xyz.normalized()) == approx(
+            (-1, 0, 0), abs=1e-4
+        )
+
+
+def test_the_camera_is_a_thing_too(do):
+    before = get("Camera").location.z
+    do("raise the camera one metre")
+    assert get("Camera").location.z == approx(before + 1)

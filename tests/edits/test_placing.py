@@ -13,6 +13,7 @@ from bishop_voice.tests.edits.measuring import (
     is_over,
     low,
     middle,
+    points,
     size,
 )
 from bishop_voice.tests.support import blender
@@ -265,3 +266,25 @@ def test_simplifying_keeps_the_box(seed):
     coarse = body.simplified(200)
     assert len(coarse.faces) < 400
     assert (coarse.low, coarse.high) == (approx(body.low), approx(body.high))
+
+
+def test_the_side_of_a_table_is_on_it_for_a_mug_and_beside_it_for_a_chair(do):
+    table = points("Table")
+    do("put the mug on the right side of the table")
+    assert points("Mug")[:, 2].min() == approx(table[:, 2].max(), abs=0.01)
+    assert points("Mug")[:, 0].min() > table[:, 0].mean()
+    do("put the red chair on the right side of the table")
+    assert points("Chair")[:, 0].min() > table[:, 0].max()
+
+
+def test_the_copies_and_the_original_can_be_named_afterwards(do):
+    do("duplicate the vase / two more / hide them")
+    assert [obj.name for obj in bpy.data.objects if obj.hide_get()] == [f"Vase.00{n}" for n in "23"]
+    do("duplicate the mug / hide the original")
+    assert get("Mug").hide_get() and not get("Mug.001").hide_get()
+
+
+def test_what_stands_on_the_table_is_not_on_the_floor(do):
+    do("select everything on the floor")
+    chosen = {obj.name for obj in bpy.context.selected_objects}
+    assert {"Table", "Sofa"} <= chosen and not chosen & {"Mug", "Vase", "Laptop"}
