@@ -7,7 +7,7 @@ from pathlib import Path
 from .fetching import Pinned, Progress, cache_folder, fetch, fetch_wheel, hub_file, staged, unpack
 
 BUNDLED = Path(__file__).parent / "weights"  # present only in a built extension
-FORMAT = 2  # of the converted files; part of their folder's name
+FORMAT = 3  # of the converted files; part of their folder's name
 DEFAULT_SIZE = "base"
 
 _TOKENS = ("7b913404bdd039af4756783218af4440bc07fb7d6d8258d677e34f95b3ec416f", 3_761_754)
@@ -53,7 +53,7 @@ def speech_folder(progress: Progress | None = None, size: str = DEFAULT_SIZE) ->
     if folder.is_dir():
         return folder
     try:
-        from .moonshine.convert import convert
+        from .moonshine.convert import ADAPTER, convert
     except ImportError as error:
         raise OSError("The speech model is missing. Install Bishop again.") from error
     with staged(folder) as draft:
@@ -66,7 +66,7 @@ def speech_folder(progress: Progress | None = None, size: str = DEFAULT_SIZE) ->
         notice = "Moonshine speech models\n\nMIT License\n\nCopyright (c) 2024 Useful Sensors\n\n"
         (draft / "LICENSE-moonshine.txt").write_text(notice + "".join(terms[1:]), "utf-8")
         encoder, decoder, tokenizer = published_moonshine(size, progress)
-        convert(encoder, decoder, tokenizer, draft)
+        convert(encoder, decoder, tokenizer, draft, ADAPTER if size == "base" else None)
     return folder
 
 

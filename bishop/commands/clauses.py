@@ -289,7 +289,7 @@ def _ends_cleanly(parse: Parse, setting: Setting) -> bool:
 def _are_lights(thing: Referent, scene: Scene) -> bool:
     """Tell whether a description means Blender's lights, and nothing else."""
     rows = scene.rows(thing.ids or thing.candidates).tolist()
-    return bool(rows) and all(scene.names.kinds[row].endswith(" light") for row in rows)
+    return bool(rows) and all(scene.names.kinds[int(row)].endswith(" light") for row in rows)
 
 
 def _score(clause: Clause, setting: Setting) -> float:

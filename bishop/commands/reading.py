@@ -252,14 +252,12 @@ class Reading:
                 best = chain
             if is_sound(chain):
                 break
-        if best and clause.verb.edits and best[0].parse.follow_up and best[0].verb.name in _PICKING:
-            again = self.clause(
-                _aimed(clause.parse, best[0].parse.spans("thing")["targets"]), following
-            )
-            first = first * (
-                best[0].verb.name == "select_also"
-            )  # "and the cube too", "only the cube"
-            best = (*again, *best[1:]) if again else ()
+        picked = next(iter(best), None)
+        if picked and clause.verb.edits and picked.parse.follow_up and picked.verb.name in _PICKING:
+            # "And the cube too" does it again, and "only the cube" does it instead.
+            said = _aimed(clause.parse, picked.parse.spans("thing")["targets"])
+            first = first * (picked.verb.name == "select_also")
+            best = (*again, *best[1:]) if (again := self.clause(said, following)) else ()
         if best and "negated" in clause.parse.tone and joined[:1] in (("and",), ("or",)):
             best = _in_tone(best, clause)  # "don't hide it and delete the lamp"
         return first + best if best else ()
@@ -267,11 +265,11 @@ class Reading:
     def _sharing_its_object(self, clause: Clause, rest: Words, setting: Setting) -> Words:
         """Return "the cone and lock it" for what follows "hide" in "hide and lock the cone"."""
         is_bare = len(clause.parse.words) == 1 and clause.verb.takes_targets
-        second = self.clause(rest, setting) if is_bare and not clause.parse.follow_up else ()
-        named = second[0].parse.spans("thing").get("targets") if second else None
-        if not named or second[0].parse.follow_up or second[0].negated:
-            return ()
-        return (*named, "and", *_aimed(second[0].parse, ("them",)))
+        for second in self.clause(rest, setting) if is_bare and not clause.parse.follow_up else ():
+            named = second.parse.spans("thing").get("targets")
+            if named and not second.parse.follow_up and not second.negated:
+                return (*named, "and", *_aimed(second.parse, ("them",)))
+        return ()
 
     def _is_amount(self, words: Words) -> bool:
         """Tell whether words begin with a number that has no unit."""

@@ -133,7 +133,8 @@ class Heads:
             if seen is not None and (best == HINTED or seen.fit.max() >= best):
                 match, by_looks = seen, True
         elif counted := self._counted(phrase):
-            match = Match(*[np.isin(scene.ids, counted) * 1.0] * 2)
+            known = np.isin(scene.ids, counted) * 1.0
+            match = Match(known, known)
         elif target and context.among:
             match = Match(np.ones(len(scene)), np.ones(len(scene)))
         else:

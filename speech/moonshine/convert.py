@@ -22,10 +22,11 @@ HEADS = 8
 ROTATED = 32  # how many of a head's dimensions encode position
 BLOCK = 32  # weights that share one scale
 VOCABULARY = 32_000  # the tokens beyond these are never spoken
+ADAPTER = Path(__file__).with_name("adapter.npz")  # for the base size; see adapter.md
 _CONTRIB = "com.microsoft"
 
 
-def _read_weights(path: Path) -> Weights:
+def read_weights(path: Path) -> Weights:
     """Return weights by the name of the layer that uses them, such as "layers.0/mlp/fc1/Add"."""
     graph = onnx.load(path).graph
     stored = {tensor.name: tensor for tensor in graph.initializer}
@@ -39,6 +40,16 @@ def _read_weights(path: Path) -> Weights:
         for key, tensor in zip((name, f"{name}/bias"), tensors, strict=False):
             weights[key] = numpy_helper.to_array(tensor)
     return weights
+
+
+def _adapted(weights: Weights, adapter: Path) -> Weights:
+    """Add a change of low rank to each matrix that the adapter names. Its factors are stacked."""
+    changed = dict(weights)
+    with np.load(adapter) as factors:
+        for name, both in factors.items():
+            down, up = np.split(both.astype(np.float32), [len(weights[name])])
+            changed[name] = weights[name] + (down @ up.T).reshape(weights[name].shape)
+    return changed
 
 
 def _round(matrix: NDArray[np.float32]) -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
@@ -206,9 +217,12 @@ def _write_tokens(tokenizer: Path, path: Path) -> None:
     path.write_text(json.dumps(texts[:VOCABULARY]), "ascii")
 
 
-def convert(encoder: Path, decoder: Path, tokenizer: Path, folder: Path) -> None:
+def convert(
+    encoder: Path, decoder: Path, tokenizer: Path, folder: Path, adapter: Path | None = None
+) -> None:
     """Write the files that `Network` loads into `folder`, from the published full-size ones."""
-    decoder_weights = _read_weights(decoder)
-    _write_encoder(_read_weights(encoder), decoder_weights, folder / "encoder.onnx")
+    weights, decoder_weights = read_weights(encoder), read_weights(decoder)
+    weights = _adapted(weights, adapter) if adapter else weights
+    _write_encoder(weights, decoder_weights, folder / "encoder.onnx")
     _write_decoder(decoder_weights, folder / "decoder.onnx")
     _write_tokens(tokenizer, folder / "tokens.json")
