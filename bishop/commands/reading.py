@@ -12,12 +12,14 @@ from ..dialogue.outcome import MADE
 from ..grounding.resolution import Context
 from ..grounding.resolver import Resolver
 from ..scene.names import name_words
-from .clauses import MOST_PARSES, Clause, choose, ground, selecting
+from .clauses import Clause
 from .joints import Joint, begins_with_verb, gapped, has_object, is_over, joints
 from .matcher import Matcher, Parse, TooInvolved, edit_words
+from .ranking import MOST_PARSES, choose
 from .referents import Finder, Referent, Setting
 from .repairs import Break, amendments, last_break, swap_values, word_swaps
 from .rewording import rewordings, topics
+from .slots import ground, selecting
 from .words import Words, has_determiner, remark_in, word_class
 
 MOST_CLAUSES = 8

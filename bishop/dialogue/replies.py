@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from ...lexicon.verbs import load_grammar
-from ..commands.clauses import Clause, choose, selecting
+from ..commands.clauses import Clause
 from ..commands.joints import begins_with_verb, has_object
 from ..commands.matcher import Matcher, TooInvolved
+from ..commands.ranking import choose
 from ..commands.reading import Chain, Retracted, fit_of, is_sound
+from ..commands.slots import selecting
 from ..commands.words import Words, has_determiner, is_description, word_class
 from . import answers, corrections
 from .controls import CONTROLS, undo
