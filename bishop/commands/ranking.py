@@ -40,7 +40,7 @@ def _is_cut(parse: Parse, thing: Binding, scene: Scene) -> bool:
     if last in own and following in own and (last, following) in scene.names.by_name:
         return True  # "the ceiling | light"
     after = [b for b in parse.bindings if b.start == thing.end and b.type not in ("", "thing")]
-    is_one = following == "one" and any(b.end == b.start + 1 for b in after)
+    is_one = (following == "one" or last == "other") and any(b.end == b.start + 1 for b in after)
     if len(words) == 1 or not (is_one or any(b.type == "text" for b in after)):
         return False
     # Before a name or a lone "one", it must end on a noun, or as "the chair on the left" does.

@@ -147,6 +147,8 @@ def _second_party(
     ids = targets.ids if targets else ()
     if targets and ids and len(words) > 2:  # "give the monkey the colour of the ball behind it"
         setting = replace(setting, it=targets) if _POINT_BACK.intersection(words) else setting
+    if not source and targets and ids and words[:2] == ("the", "other") and words[2:] != ("one",):
+        source = _holder(Referent("none", words=("the", *words[2:])), targets, finder, setting)
     left = source.ids if source and "other" in words else ()
     if len(ids) > 2 and leans(words):  # "line these up with the left one"
         found = finder.find(words, setting, Context(among=ids))

@@ -189,6 +189,7 @@ CONTROLS: dict[str, Callable[[Turn, Clause], Outcome]] = {
     "keep": _no,
     "other_one": lambda turn, _: corrections.other_one(turn),
     "again": _again,
+    "along": _again,
     "more": _more,
     "other_way": _other_way,
     "show_numbers": _show_numbers,

@@ -64,8 +64,10 @@ class Conversation:
     def commit(self, outcome: Outcome, made: tuple[int, ...] | None = None) -> None:
         """Advance the dialogue past an outcome. `made` are things that "it" now means instead."""
         if outcome.kind == "ignored" and not outcome.revises:
-            hanging = outcome.state.hanging if outcome.state else None
-            self._state = replace(self._state, heard=outcome.heard, hanging=hanging)
+            after = outcome.state or replace(self._state, hanging=None)
+            self._state = replace(
+                self._state, heard=outcome.heard, hanging=after.hanging, it=after.it
+            )
         elif outcome.state is not None:
             if not outcome.revises:
                 self._before = self._state
@@ -81,6 +83,8 @@ class Conversation:
     def refused(self, outcome: Outcome, reason: str) -> Outcome:
         """Return the outcome of a command that Blender could not carry out."""
         state = replace(self._base(outcome), question=None, heard=outcome.heard)
+        if outcome.edits and outcome.targets and not (state.it and state.it.ids == outcome.targets):
+            state = replace(state, it=Referent("resolved", outcome.targets), last=(), moved_on=True)
         return replace(
             outcome, kind="refusal", message=reason, plan=(), stage="blender", state=state
         )

@@ -186,7 +186,7 @@ def with_last_verb(turn: Turn) -> Chain:
 
 
 def onward(turn: Turn, chain: Chain) -> Chain:
-    """Let "rotate it ten more degrees" and "back another metre" go on the same way."""
+    """Let "closer", "ten more degrees" and "back another metre" go on the same way."""
     if len(chain) != 1 or not turn.state.last:
         return chain
     (clause,), last = chain, turn.state.last[-1]
@@ -196,6 +196,13 @@ def onward(turn: Turn, chain: Chain) -> Chain:
         and "back" in turn.words
     ):
         return (replace(last, values={**last.values, **clause.values}),)
+    said, grounds = set(clause.parse.words), last.things.get("grounds")
+    is_relative = said & {"closer", "nearer", "away"} and said.isdisjoint(("me", "us", "camera"))
+    is_same = clause.verb.name == "move" and clause.ids("targets") == last.ids("targets")
+    if is_same and is_relative and grounds and len(grounds.ids) == 1:  # still to the same landmark
+        parse = replace(clause.parse, verb=load_grammar().verbs["approach"])
+        values = {**clause.values, "sign": -1 if "away" in said else 1}
+        return (Clause(parse, {**clause.things, "grounds": grounds}, values),)
     is_more = clause.verb is last.verb and not word_class("further").isdisjoint(turn.words)
     if is_more and clause.verb.name == "rotate" and _SENSE.isdisjoint(clause.values):
         sense = {key: value for key, value in last.values.items() if key in _SENSE}
@@ -229,7 +236,7 @@ def wants_it_back(turn: Turn, chain: Chain) -> bool:
         return False
     was_moved = last[-1].verb.title in ("Move", "Place") and last[-1].values.get("way") != "back"
     returns = words[0] in ("put", "bring") or (words[0] == "move" and was_moved)
-    if first.verb.name != "unhide" and not (returns and words[-1] == "back"):
+    if first.verb.name != "unhide" and not (returns and words[-1] == "back" and words[-2] != "the"):
         return False
     if _lost_its_thing(turn, chain):
         said = first.things["targets"].words

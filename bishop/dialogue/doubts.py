@@ -8,6 +8,8 @@ from ..scene.snapshot import Scene
 from .turn import Turn
 
 FAIR_FIT = 0.53  # an edit on a description that fits less well asks first
+MANY = 10  # things, past which "the rest" may be more than was meant
+_VAGUELY_MANY = (("the", "rest"), ("the", "others"), ("it", "all"))
 _MULTIPLES = ("double", "halve", "triple")
 
 
@@ -72,8 +74,14 @@ def _about_wording(clause: Clause, turn: Turn) -> str:
         return "To return it to where it was, say 'undo' instead."
     if "targets" not in clause.parse.spans("thing") and Matcher(words).ends("viewer_move", 0):
         return "" if turn.state.it else "To move the view, say 'frame' or 'orbit' instead."
+    said = clause.parse.spans("thing").get("targets", ())
+    if said in _VAGUELY_MANY and len(clause.ids("targets")) > MANY:
+        return "That reaches across the whole scene."
+    if clause.verb.name == "rename" and said == ("it",) and len(clause.ids("targets")) > 1:
+        return "That is several things."
     name = clause.parse.spans("text").get("name")
-    if name and words[0] == "call" and name[0] in word_class("no_names"):
+    is_unnamed = clause.verb.name == "collect" and name in (("new",), ("a", "new"))
+    if is_unnamed or (name and words[0] == "call" and name[0] in word_class("no_names")):
         return f"'{values['name']}' is an unlikely name."
     return ""
 

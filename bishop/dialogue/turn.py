@@ -4,16 +4,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from ...lexicon.loader import load_lexicon
 from ..commands.matcher import Matcher
 from ..commands.reading import Reading
 from ..commands.referents import Referent, Setting, nothing
 from ..commands.words import Words, word_class
-from ..grounding.resolution import Looks
+from ..grounding.resolution import Context, Looks
 from ..scene.snapshot import Scene
 from .outcome import Kind, Outcome, Stage
 from .state import Question, State
 
 _NO_IT = "I did not find the last thing that you named. Say which thing you mean."
+LONGEST_MENTION = 5  # words
 FOLLOW_UP_SECONDS = 30.0  # with the microphone open, words with no verb count for this long
 
 
@@ -83,6 +85,23 @@ class Turn:
         opening = {*self.words[:1], *self.text.core[:1]}
         return "correcting" in self.text.tone or not opening.isdisjoint(word_class("turning"))
 
+    def _mention(self, fields: dict[str, Any]) -> Referent | None:
+        """Return the thing that words which did nothing brought up: "the fridge is too big"."""
+        words = self.words
+        if not fields.get("complete", True) or "the" not in words or {"it", "them"} & set(words):
+            return None
+        start = words.index("the")
+        if start and words[start - 1] in word_class("after_head") | word_class("never_first"):
+            return None  # it is only a landmark
+        said = words[start : start + LONGEST_MENTION]
+        nouns = load_lexicon().nouns.forms
+        end = next(
+            (at for at, w in enumerate(said, 1) if w in nouns or w in self.scene.names.words), 0
+        )
+        plain = replace(self.setting, looks=None)
+        found = self.reading.finder.describe(said[:end], plain, Context()) if end > 1 else None
+        return found if found and found.status != "none" and not found.skipped else None
+
     def do(self, message: str, state: State, **fields: Any) -> Outcome:
         """Return a command."""
         state = replace(state, at=self.now, unfinished=())
@@ -104,13 +123,32 @@ class Turn:
             state = replace(state, it=it, last=(), question=None, moved_on=True)
         elif stage == "grammar" and self._turns_elsewhere and not state.question:
             state = replace(state, it=nothing(_NO_IT), moved_on=True)
+        if (
+            stage in ("grammar", "dialogue")
+            and not state.question
+            and (named := self._mention(fields))
+        ):
+            state = replace(state, it=named, last=(), moved_on=True)
         if state.question and state.question.confirming and fields.get("starts"):
             state = replace(state, question=None)
         return self._outcome("refusal", message, state, {"stage": stage} | fields)
 
     def ignore(self, message: str, stage: Stage = "dialogue", **fields: Any) -> Outcome:
         """Return the outcome of talk that was not meant for Bishop."""
-        return self._outcome("ignored", message, self.state, {"stage": stage} | fields)
+        state = self.state
+        if state.it and state.it.ids and not state.asleep and (named := self._mention(fields)):
+            both = tuple(dict.fromkeys((*named.ids, *named.candidates, *state.it.ids)))
+            if len(both) > len(
+                state.it.ids
+            ):  # whose talk it was, and so what "it" is, is not known
+                options = {state.it.ids[0]: state.it.ids} | {
+                    i: (i,) for i in both if i not in state.it.ids
+                }
+                it = Referent(
+                    "ambiguous", words=("it",), candidates=tuple(options), options=options
+                )
+                state = replace(state, it=it)
+        return self._outcome("ignored", message, state, {"stage": stage} | fields)
 
     def dismiss(self, message: str, stage: Stage = "dialogue", **fields: Any) -> Outcome:
         """Refuse typed words that ask for nothing, and ignore overheard ones."""

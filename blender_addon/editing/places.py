@@ -92,6 +92,8 @@ def _sense(where: str, task: Task, ground: Ground) -> str:
         return "hung" if is_flat or (is_high and ground.is_upright_sheet) else "on"
     if where == "to":
         small = figure.width < 1.6 * half and figure.height < max(body.size[2], half)
+        stands_by = abs(figure.start[2] - body.low[2]) < 0.2 * figure.height
+        small &= not (stands_by and figure.height > 0.35 * body.size[2])  # a stool, to the counter
         return "on" if small else _sense("beside", task, ground)
     if where == "beside" and is_wall and 0 < 3 * figure.width < ground.halves.max():
         return "against"
@@ -168,10 +170,26 @@ def _wish(task: Task, ground: Ground, values: Mapping[str, Any]) -> Floats | Non
         return _corner(task, ground, toward)
     if ways:
         return ground.middle + (0.7 * np.round(ground.axes @ toward) * ground.halves) @ ground.axes
+    if values["where"] == "side":  # the nearer end
+        along = ground.axes[ground.halves.argmax()]
+        return ground.middle + along * np.copysign(
+            0.8 * ground.halves.max(), (task.figure.start - ground.middle) @ along
+        )
     if values.get("middle"):
         return ground.middle
     stays = values["where"] == "floor" or ("fall" in values and ground.covers(task.figure.start))
     return task.figure.start if stays else None
+
+
+def _along_its_wall(task: Task, ground: Ground, base: Floats | None) -> Floats | None:
+    """Keep a picture that hangs close behind a ground in the plane that it hangs in."""
+    figure, depths = task.figure, _depths(task.figure)
+    if base is None or depths.min() > 0.15 * min(depths.max(), figure.height):
+        return base
+    thin = _HEADINGS[depths.argmin()]
+    off = float((base - figure.start) @ thin)
+    is_close = abs(off) < np.ptp(ground.body.extent(thin)) + figure.height
+    return base - thin * off if is_close and not beside.is_standing(task) else base
 
 
 def _position(where: str, task: Task, ground: Ground, values: Mapping[str, Any]) -> Floats | None:
@@ -180,7 +198,7 @@ def _position(where: str, task: Task, ground: Ground, values: Mapping[str, Any])
     if where in ("on", "top", "in"):
         return resting.on(task, ground, where, _wish(task, ground, values))
     if where in ("above", "aimed"):
-        return resting.above(task, ground, gap)
+        return _along_its_wall(task, ground, resting.above(task, ground, gap))
     if where == "under":
         return resting.under(task, ground)
     if where == "ceiling":
@@ -245,7 +263,7 @@ class Destination:
         if values.get("floor"):  # "on the floor next to the table"
             return "on", floor_under(task, ground.body.centre), self._close_to(ground, body)
         if self.where == "side":
-            return _side_sense(values["end"], task.figure, ground), ground, None
+            return _side_sense(values.get("end", "beside"), task.figure, ground), ground, None
         return _sense(self.where, task, ground), ground, None
 
     def _close_to(self, other: Ground, body: Body) -> Floats:

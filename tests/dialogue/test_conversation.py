@@ -229,3 +229,12 @@ def test_any_words_get_a_reply_and_only_commands_have_plans(utterances, open_mic
 @given(st.sampled_from(sample_commands(400, ["the sofa", "it"])))
 def test_no_command_survives_a_do_not(command):
     assert not Talk().say(f"select the lamp / do not {command}").plan
+
+
+def test_after_overheard_talk_of_another_thing_it_is_asked_about():
+    talk = Talk(open_mic=True)
+    asked = talk.say("move the sofa left / I never liked the lamp much / delete it")
+    assert (asked.kind, talk.names(asked.candidates)) == ("question", ["Lamp", "Sofa"])
+    assert (
+        talk.gist("cancel / move the sofa left / the sofa looks fine / delete it") == "delete Sofa"
+    )

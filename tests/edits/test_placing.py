@@ -288,3 +288,14 @@ def test_what_stands_on_the_table_is_not_on_the_floor(do):
     do("select everything on the floor")
     chosen = {obj.name for obj in bpy.context.selected_objects}
     assert {"Table", "Sofa"} <= chosen and not chosen & {"Mug", "Vase", "Laptop"}
+
+
+def test_a_stool_goes_to_a_table_by_standing_beside_it(do):
+    do("move the leftmost stool to the table")
+    assert points("Stool")[:, 2].min() == approx(0, abs=0.01)
+
+
+def test_a_picture_goes_above_a_sofa_along_its_wall(do):
+    blender.add("cube", "Picture", (1.5, 2.98, 2), (0.8, 0.03, 0.6))
+    do("hang the picture above the sofa")
+    assert points("Picture").mean(axis=0)[:2] == approx((-2, 2.98), abs=0.01)
