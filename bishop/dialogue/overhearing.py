@@ -6,6 +6,7 @@ from ..commands.words import is_indefinite, word_class
 from .turn import Turn
 
 GOOD_FIT = 0.5
+LONG = 12  # words, past which even "select" does not show that ill-fitting words are a command
 HANGING_SECONDS = 6.0  # a pause to think, and then the rest of the sentence
 
 
@@ -31,6 +32,8 @@ def _about_wording(clause: Clause, turn: Turn) -> str:
         return "That sounded like a remark. Begin with the verb."
     if verb.edits and parse.words[0] in word_class("idiomatic") and not turn.continues:
         return "That sounded like a figure of speech. Begin with a plain verb, such as 'add'."
+    if len(parse.words) <= 3 and parse.words[0] in word_class("feeble") and not turn.continues:
+        return "That sounded like a figure of speech. Begin with a plain verb, such as 'select'."
     is_awaited = turn.continues and (not verb.edits or turn.setting.previous == verb.name)
     if len(parse.words) == 1 and parse.words[0] in word_class("interjections") and not is_awaited:
         return f"Alone, '{parse.words[0]}' is too often just talk. Say a little more."
@@ -43,7 +46,9 @@ def _edits(chain: Chain) -> bool:
 
 def _about_things(clause: Clause) -> str:
     verb = clause.parse.words[0]
-    if verb in word_class("unmistakable"):
+    is_settled = all(thing.status == "resolved" for thing in clause.things.values())
+    is_rambling = not is_settled and len(clause.parse.words) > LONG and clause.fit < GOOD_FIT
+    if verb in word_class("unmistakable") and not is_rambling:
         return ""
     if unused := clause.chatter or clause.skipped:
         return f"That sounded like talk: '{' '.join(unused)}' means nothing here."

@@ -157,7 +157,12 @@ def _as_selection(turn: Turn) -> Chain:
         labels = ("number", *map(str, numbers))
         return (selecting(labels, finder, setting),) if turn.state.shown else ()
     # "There are two blocks touching. Take the nearer."
-    if Matcher(words).ends("scene_setting", 0) and word_class("taking") & set(words[2:]):
+    is_addressed = word_class("hedges").isdisjoint(words[1:2])  # not "of you select", for "if"
+    if (
+        is_addressed
+        and Matcher(words).ends("scene_setting", 0)
+        and word_class("taking") & set(words[2:])
+    ):
         clause = selecting(words, finder, setting)
         return (clause,) if clause.sound else ()
     if turn.open_mic or not is_description(words) or has_object(words):
