@@ -8,7 +8,17 @@ from typing import Any, Literal
 from .additions import Additions
 
 Kinship = Literal["own", "kind", "same", "loose", "wider"]
-_SETS = ("places", "stages", "settings", "backdrops", "defaults", "facers", "heads", "opaque")
+_SETS = (
+    "places",
+    "stages",
+    "settings",
+    "vague",
+    "backdrops",
+    "defaults",
+    "facers",
+    "heads",
+    "opaque",
+)
 _IRREGULAR = {
     "person": "people", "man": "men", "woman": "women", "child": "children", "mouse": "mice",
     "foot": "feet", "cactus": "cacti", "torus": "tori", "tomato": "tomatoes", "snowman": "snowmen",
@@ -47,6 +57,7 @@ class Nouns:
     places: frozenset[str]
     stages: frozenset[str]
     settings: frozenset[str]
+    vague: frozenset[str]
     backdrops: frozenset[str]
     defaults: frozenset[str]
     facers: frozenset[str]

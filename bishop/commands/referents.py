@@ -289,7 +289,10 @@ class Finder:
         for pool in self.kin(old, setting) if leans(words) or "other" in words else ():
             if others := tuple(thing for thing in pool if thing not in old.ids):
                 plain = tuple(word for word in words if word != "other")
-                found = self.describe(plain, setting, replace(context, among=others))
+                # "No, the middle one" is the middle of them all, the first choice included.
+                found = self.describe(plain, setting, replace(context, among=pool, exclude=()))
+                if found.status != "resolved" or set(found.ids) & set(old.ids):
+                    found = self.describe(plain, setting, replace(context, among=others))
                 if found.status != "none" and found.fit >= KIN_FIT and not found.skipped:
                     return found
         return self.find(words, setting, context)

@@ -54,6 +54,8 @@ def described(members: Concept, phrase: Phrase, s: Situation) -> Concept:
         phrase.size or spoken_of.sum()
     ) < len(kept):
         return grouped(members, kept, [np.flatnonzero(spoken_of)], np.ones(1), np.ones(1))
+    if len(kept) == 1 and phrase.noun and phrase.said.endswith(f"{phrase.noun[-1]} line"):
+        return grouped(members, kept, [np.zeros(1, int)], np.ones(1), np.ones(1))  # "finish line"
     sets, merit = find(phrase.group, phrase.size, things, members.weight[kept], s)
     concept = grouped(members, kept, sets, merit, np.minimum(1.6 * merit**0.4, 1))
     if len(concept):

@@ -16,7 +16,7 @@ from ..scene.names import Names, name_numbers
 Words = tuple[str, ...]
 HINTED = 0.55  # the fit of a word in the name of a mesh, material or collection
 _FIT = {"own": 1.0, "kind": 1.0, "same": 1.0, "loose": 0.7, "aside": 0.3, "hint": HINTED}
-_UNMET_FIT, _UNKNOWN_HEAD = 0.75, 0.1
+_UNMET_FIT, _VAGUE_HEAD, _UNKNOWN_HEAD = 0.75, 0.85, 0.1
 _FAINT = ("loose", "wider")
 _BOXES = ("cube", "plane")  # so many things are shaped like these that a name says more
 MOST_REMEMBERED = 2_000_000  # rows, over all the nouns whose matches are kept
@@ -50,7 +50,7 @@ class Index:
         forms = self.nouns.forms
         yield word
         if word in forms:
-            yield from {forms[word][0]} - {word}
+            yield from {forms[word][0], *(forms.keys() & singulars(word))} - {word}
             return
         yield from singulars(word)
         for cut in range(3, len(word) - 2):
@@ -234,6 +234,8 @@ class Naming:
             if joined.fit.any():
                 return self.match((*qualifiers[:-1], qualifiers[-1] + head), whole, p)
             known = self.match(tuple(qualifiers), whole, p)  # still ranks, for "the cube thingum"
+            if head in self.nouns.vague:
+                return known._replace(fit=known.fit * _VAGUE_HEAD)
             return Match(known.score, known.fit * _UNKNOWN_HEAD, (head,))
         unmet: tuple[str, ...] = ()
         for word in qualifiers:

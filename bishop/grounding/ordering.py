@@ -100,6 +100,18 @@ def _from_landmark(term: Term, rivals: Rivals, s: Situation) -> tuple[Measure, V
     )
 
 
+def _before_a_gap(measure: Measure, pool: Floats) -> Floats:
+    """Return 1 for the leading few, where a gap much wider than they are sets them off."""
+    limits = []
+    for values, weights in zip(*np.broadcast_arrays(measure.values, pool), strict=True):
+        line = np.sort(values[weights > 0.5])
+        ends = np.flatnonzero(
+            np.diff(line[1:]) > np.maximum(2 * (line[1:-1] - line[:1]), measure.contrast)
+        )
+        limits.append(line[ends[0] + 1] if len(ends) else np.inf)
+    return np.where(measure.values <= np.array(limits)[:, None], 1, 0.05)
+
+
 def _ranked(measure: Measure, term: Term, rivals: Rivals, pool: Floats, s: Situation) -> Verdict:
     """score = gamma ** (ranks from the one meant) * exp(-beta * distance from the extreme)."""
     if term.reverse:
@@ -113,7 +125,7 @@ def _ranked(measure: Measure, term: Term, rivals: Rivals, pool: Floats, s: Situa
     least, most = _span(measure.values, pool)
     along = np.maximum(measure.values - least, 0) / np.maximum(most - least, 3 * measure.contrast)
     if not rivals.wanted:  # "the tallest trees": those close to the extreme
-        fit = sigmoid((0.25 - along) / 0.05)
+        fit = sigmoid((0.25 - along) / 0.05) * _before_a_gap(measure, pool)
         return Verdict(fit, fit)
     miss = np.maximum(rank - np.maximum(_span(rank, pool)[0], rivals.wanted - 1), 0)
     score = s.p["order.gamma"] ** miss * np.exp(-s.p["order.beta"] * along * np.minimum(miss, 1))
@@ -211,6 +223,9 @@ def side(term: Term, rivals: Rivals, s: Situation) -> Verdict:
                 region * np.maximum(fit, 1 - (most - least > 0.35)), fit * contrasted
             )
         region = np.minimum(region, np.where(measure.values < 0.44, 1, 0.5))  # not just off centre
+        if rivals.noun[-1:] == ("wall",):  # one mesh may be all the walls of a room
+            widths = (rivals.referents.high - rivals.referents.low)[:, :2]
+            region = np.maximum(region, 0.6 * (widths.min(axis=1) > 0.3 * widths.max(axis=1)))
         fit = np.maximum(np.maximum(region, fit * contrasted), 0.5 * fit * (measure.values < 0.7))
     if rivals.wanted:
         rank = soft_rank(measure, rivals.pool)

@@ -144,6 +144,23 @@ def _on_the_floor(phrase: Phrase, rivals: Rivals, s: Situation) -> Verdict | Non
     return Verdict(fit[None], fit[None])
 
 
+def _as_parts(term: Term, rivals: Rivals, phrase: Phrase, s: Situation) -> Verdict | None:
+    """The wheels "on" a car are those that are parts of it."""
+    figures = rivals.referents
+    wholes = figures.scene.whole[figures.rows]
+    if (
+        figures.starts is not None
+        or (wholes < 0).all()
+        or not len(ground := s.things(phrase, rivals.noun))
+    ):
+        return None
+    index = np.full(len(figures.scene) + 1, -1)  # the extra one is for things that are no part
+    index[ground.referents.rows] = np.arange(len(ground))
+    own = index[wholes]
+    score, fit = (values[:, own] * (own >= 0) for values in (ground.score, ground.fit))
+    return Verdict(score, fit, (Link(term, ground, own[None]),))
+
+
 def in_senses(word: str, term: Term, rivals: Rivals, phrase: Phrase, s: Situation) -> Verdict:
     """Judge a relation word against one landmark, in each of its senses."""
     if word == "on" and not term.inverse and (floored := _on_the_floor(phrase, rivals, s)):
@@ -151,10 +168,19 @@ def in_senses(word: str, term: Term, rivals: Rivals, phrase: Phrase, s: Situatio
     senses = s.lexicon.senses.get(word, (word,))
     if not s.stage.flat:
         senses = [sense for sense in senses if not sense.endswith("the screen")]
-    return either(
+    ways = [
         (s.p.get(f"sense.{word}.{sense}", 1.0), _sense(sense, term, rivals, phrase, s))
         for sense in senses
-    )
+    ]
+    if (
+        word == "on"
+        and not term.inverse
+        and phrase.noun
+        and rivals.noun
+        and (own := _as_parts(term, rivals, phrase, s))
+    ):
+        ways.append((0.9, own))
+    return either(ways)
 
 
 def relation(term: Term, rivals: Rivals, s: Situation) -> Verdict:

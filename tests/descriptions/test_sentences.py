@@ -148,6 +148,8 @@ def test_judging_a_preposition(phrase, holds):
         ("Gun", "rifle", "sword"),
         ("Can_Red", "tin can", "trash can"),
         ("Bear", "animal", "teddy bear"),
+        ("Finish", "finish line", "finish flag"),
+        ("office_drawers", "drawer unit", "drawer handle"),
         ("chaise.002", "chair", "table"),
     ],
 )

@@ -292,3 +292,13 @@ def test_many_things_are_hidden_and_brought_back_without_the_rest(say):
     assert sum(not each.visible_get() for each in bpy.data.objects) == 31 and selected() == {"Sofa"}
     say("bring them back")
     assert scene_state() == before
+
+
+def test_the_wheels_on_a_car_are_its_parts(say):
+    car = blender.add("cube", "Car", (0, -3, 0.6), (2, 1, 0.6))
+    for number, x in enumerate((-0.6, 0.6)):
+        wheel = blender.add("cylinder", f"Wheel{number}", (x, -3.5, 0.25), 0.5)
+        wheel.parent, wheel.matrix_parent_inverse = car, car.matrix_basis.inverted()
+    blender.add("cylinder", "Wheel2", (4, -3, 0.25), 0.5)
+    say("select the wheels on the car")
+    assert blender.selected() == {"Wheel0", "Wheel1"}
