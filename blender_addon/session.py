@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 # Blender's own drags and strokes. Other add-ons' modal operators may run all day.
 _DRAGS = ("TRANSFORM_OT", "GIZMOGROUP_OT", "MESH_OT", "SCULPT_OT", "PAINT_OT", "VIEW3D_OT_select")
 
+_WELL_NAMED = 0.6  # a fit above that of a word in a material's name
+
 history: deque[Outcome] = deque(maxlen=50)
 observers: list[Callable[[Outcome], None]] = []
 _hooks: dict[str, Any] = {}
@@ -131,7 +133,9 @@ def _read(text: str, scene: Scene, open_mic: bool, revising: bool, studied: bool
     if studied:
         plan = tuple(replace(s, values={**s.values, "studied": True}) for s in outcome.plan)
         return replace(outcome, plan=plan)
-    return replace(outcome, unseen=tuple(glance.unseen)) if glance else outcome
+    # A reading that was dropped may have asked for pictures that the chosen one does not need.
+    is_named = outcome.kind == "command" and not outcome.by_looks and outcome.fit > _WELL_NAMED
+    return replace(outcome, unseen=tuple(glance.unseen)) if glance and not is_named else outcome
 
 
 def say(text: str, *, open_mic: bool = False) -> Outcome:

@@ -70,8 +70,8 @@ def _is_plain(words: Words, joint: Joint, read: Callable[[Words], Matcher]) -> b
     if joint.start > joint.end and parses[0].spans("text") and has_determiner(rest):
         return True  # "call the sofa Bob and the lamp Sue"
     core = read(rest).core
-    if core[:1] and core[0] in word_class("never_first"):  # "Rotate it ninety degrees. On X."
-        return False
+    if core[:1] and core[0] in word_class("never_first") | word_class("after_head"):
+        return False  # "Rotate it ninety degrees. On X."
     return begins_with_verb(core) and (joint.marked or has_object(core))
 
 

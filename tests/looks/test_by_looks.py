@@ -82,6 +82,12 @@ def test_names_win_and_nothing_is_drawn_for_them(say, room, drawn):
     assert not drawn
 
 
+def test_a_dropped_reading_draws_nothing(say, room, drawn):
+    assert say("add a small cone and move it up").kind == "command"
+    assert say("add an area light two metres above it").kind == "command"
+    assert not drawn
+
+
 def test_partial_speech_and_chatter_draw_nothing(say, room, drawn):
     assert len(session.interpret("select the ladder").unseen) == 4
     assert session.say("I fell off the ladder yesterday", open_mic=True).kind == "ignored"

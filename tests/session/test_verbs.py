@@ -6,6 +6,7 @@ import bpy
 import pytest
 from bishop_voice.blender_addon import reader
 from bishop_voice.blender_addon.actions.menus import is_harmless
+from bishop_voice.tests.support import blender
 from bishop_voice.tests.support.blender import add, adopt, selected
 from bishop_voice.tests.support.states import scene_state
 
