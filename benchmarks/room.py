@@ -160,7 +160,7 @@ def main() -> None:
         copy = shutil.copy(saved, (args.keep or window.folder) / "room.blend")
         objects, lights = window.run(SAVED.format(path=str(copy)))
         if args.gif:
-            animate(frames, args.gif)
+            animate(frames[:-1], args.gif)  # the last shows only a temporary path
     first = sum(tries == 1 for tries, _ in results)
     print(
         f"{len(COMMANDS)} commands, {first} done at the first try, "

@@ -149,9 +149,9 @@ def parts(sound: Samples, ends: list[float]) -> None:
         jobs["parsing"] = (lambda words: host.interpret(words, True, False), text)
         took = []
         for name, (job, given) in jobs.items():
-            started = time.process_time()
+            started = time.perf_counter()
             job(given)
-            took.append(f"{name} {1000 * (time.process_time() - started):.0f} ms")
+            took.append(f"{name} {1000 * (time.perf_counter() - started):.0f} ms")
         print(f"{len(clip) / RATE:.1f} s, {len(text.split())} words:", ", ".join(took))
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from bishop_voice.speech.audio import RATE, Samples
 from bishop_voice.speech.models import DEFAULT_SIZE, published_moonshine, speech_folder
-from bishop_voice.speech.moonshine.network import END, START
+from bishop_voice.speech.moonshine.network import END, START, THREADS
 from bishop_voice.speech.runtime import load_network
 
 Transcriber = Callable[[Samples], str]
@@ -21,7 +21,7 @@ def vosk_model() -> Path | None:
 
 def stock_moonshine() -> Transcriber:
     """Return the published full-precision Moonshine, with greedy decoding."""
-    encoder, decoder = map(load_network, published_moonshine(DEFAULT_SIZE)[:2])
+    encoder, decoder = (load_network(p, THREADS) for p in published_moonshine(DEFAULT_SIZE)[:2])
     tokens = json.loads((speech_folder() / "tokens.json").read_bytes())
     caches = [given for given in decoder.get_inputs() if given.name.startswith("past")]
 

@@ -37,4 +37,4 @@ def encoder_folder(progress: Progress | None = None) -> Path:
 
 def load_encoder(progress: Progress | None = None) -> encoder.Encoder:
     """Return the encoder. Never call this inside a user's Blender, where it would add threads."""
-    return encoder.Encoder(load_network(encoder_folder(progress) / _FILE))
+    return encoder.Encoder(load_network(encoder_folder(progress) / _FILE, threads=2))

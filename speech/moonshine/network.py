@@ -11,6 +11,7 @@ from ..audio import Samples
 from ..runtime import load_network
 
 START, END = 1, 2  # tokens
+THREADS = 2  # the second takes a third off the wait for a command
 ROOT = -1  # the parent of the start token
 
 
@@ -18,8 +19,8 @@ class Network:
     """Moonshine's encoder, decoder and tokens."""
 
     def __init__(self, folder: Path) -> None:
-        self.encoder = load_network(folder / "encoder.onnx")
-        self.decoder = load_network(folder / "decoder.onnx")
+        self.encoder = load_network(folder / "encoder.onnx", THREADS)
+        self.decoder = load_network(folder / "decoder.onnx", THREADS)
         self.tokens: list[str] = json.loads((folder / "tokens.json").read_bytes())
         self.sound_names: list[str] = [output.name for output in self.encoder.get_outputs()]
 
