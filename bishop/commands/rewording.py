@@ -74,11 +74,10 @@ def _verb_first(text: Matcher) -> Iterator[Words]:
     words = text.core
     if "negated" in text.tone or not word_class("hedges").isdisjoint(words[:2]):
         return
+    dangling = word_class("never_last") | word_class("hedges")
     for at in range(1, min(len(words), _LONGEST_TOPIC)):
         thing, rest = words[:at], words[at:]
-        if not is_description(thing) or thing[-1] in word_class("never_last") | word_class(
-            "hedges"
-        ):
+        if not is_description(thing) or thing[-1] in dangling:
             continue
         if rest[0] in word_class("plain_verbs"):
             rest = rest[:1] + rest[1 + (len(rest) > 1 and rest[1] in _PRONOUNS) :]

@@ -64,10 +64,10 @@ class Conversation:
     def commit(self, outcome: Outcome, made: tuple[int, ...] | None = None) -> None:
         """Advance the dialogue past an outcome. `made` are things that "it" now means instead."""
         if outcome.kind == "ignored" and not outcome.revises:
-            after = outcome.state or replace(self._state, hanging=None)
-            self._state = replace(
-                self._state, heard=outcome.heard, hanging=after.hanging, it=after.it
-            )
+            after = outcome.state or State()
+            self._state = replace(self._state, heard=outcome.heard, hanging=after.hanging)
+            if after.it and after.it.status == "ambiguous":  # the talk named another thing
+                self._state = replace(self._state, it=after.it)
         elif outcome.state is not None:
             if not outcome.revises:
                 self._before = self._state

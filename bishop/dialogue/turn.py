@@ -123,11 +123,8 @@ class Turn:
             state = replace(state, it=it, last=(), question=None, moved_on=True)
         elif stage == "grammar" and self._turns_elsewhere and not state.question:
             state = replace(state, it=nothing(_NO_IT), moved_on=True)
-        if (
-            stage in ("grammar", "dialogue")
-            and not state.question
-            and (named := self._mention(fields))
-        ):
+        is_idle = stage in ("grammar", "dialogue") and not state.question
+        if is_idle and (named := self._mention(fields)):
             state = replace(state, it=named, last=(), moved_on=True)
         if state.question and state.question.confirming and fields.get("starts"):
             state = replace(state, question=None)
@@ -135,19 +132,13 @@ class Turn:
 
     def ignore(self, message: str, stage: Stage = "dialogue", **fields: Any) -> Outcome:
         """Return the outcome of talk that was not meant for Bishop."""
-        state = self.state
-        if state.it and state.it.ids and not state.asleep and (named := self._mention(fields)):
-            both = tuple(dict.fromkeys((*named.ids, *named.candidates, *state.it.ids)))
-            if len(both) > len(
-                state.it.ids
-            ):  # whose talk it was, and so what "it" is, is not known
-                options = {state.it.ids[0]: state.it.ids} | {
-                    i: (i,) for i in both if i not in state.it.ids
-                }
-                it = Referent(
-                    "ambiguous", words=("it",), candidates=tuple(options), options=options
-                )
-                state = replace(state, it=it)
+        state, old = self.state, self.state.it.ids if self.state.it else ()
+        named = self._mention(fields) if old and not state.asleep else None
+        if named and (new := [i for i in named.ids or named.candidates if i not in old]):
+            # Whose talk it was is not known, so "it" may now be either.
+            options = {old[0]: old} | {thing: (thing,) for thing in new}
+            it = Referent("ambiguous", words=("it",), candidates=tuple(options), options=options)
+            state = replace(state, it=it)
         return self._outcome("ignored", message, state, {"stage": stage} | fields)
 
     def dismiss(self, message: str, stage: Stage = "dialogue", **fields: Any) -> Outcome:

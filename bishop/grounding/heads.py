@@ -35,8 +35,8 @@ class Heads:
         single = {"this": scene.pointed, "active": scene.active}.get(pronoun, -1)
         if single >= 0:
             return np.array([single])
-        if pronoun in ("it", "this") and (known := self.context.last or self.context.among):
-            return scene.rows(known)
+        if pronoun in ("it", "this") and self.context.last:
+            return scene.rows(self.context.last)
         selected = scene.selected & (pronoun != "active")
         return np.flatnonzero(selected & ~self._under(selected))
 
@@ -122,7 +122,8 @@ class Heads:
         scene, context, by_looks = self.scene, self.context, False
         if phrase.pronoun and not (target and context.among and phrase.terms):
             score = np.zeros(len(scene))
-            score[self.antecedent(phrase.pronoun)] = 1
+            asked = phrase.plural and not context.last and context.among  # "the taller of them"
+            score[scene.rows(asked) if asked else self.antecedent(phrase.pronoun)] = 1
             if score.any() or not phrase.terms:
                 return Match(score, score), False
         if phrase.noun:

@@ -207,6 +207,8 @@ class Linker:
             return
         if any(opposites.issubset(term.value) for opposites in _OPPOSITES):
             return  # "to the left right above the box"
+        if not edge.parts and edge.entry.cost >= _STRANDED and self._precedes(edge, "IT"):
+            return  # "behind it" has its landmark
         if term.link == "and" and not self._follows_inverse(state):
             return  # "the table and the mug on it" is two things
         own: tuple[tuple[int, bool], ...] = ()

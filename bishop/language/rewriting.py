@@ -42,18 +42,15 @@ def rewritten(
     """Return plainer words. `named` gives the singular of a word in the scene's names."""
     words = _but_one_joined(list(said))
     for at, word in enumerate(words):
-        if (
-            word == "with" and words[at + 1 : at + 2] in _WHOLLY
-        ):  # "the table with everything on it"
-            words[at] = "and"
+        if word == "with" and words[at + 1 : at + 2] in _WHOLLY:
+            words[at] = "and"  # "the table with everything on it"
     for at, word in enumerate(words[:-3]):
         numbers, end = _listed(words, at + 1)
         counts = end < len(words) and is_noun(words[end])  # "cube one and two cones"
         noun = named(word) if numbers else None
         counts |= words[end : end + 1] == ["oh"]  # "one oh four" is one number
-        if (
-            noun and not counts and (noun != word or "to" not in words[at:end])
-        ):  # "cubes one, two and five"
+        if noun and not counts and (noun != word or "to" not in words[at:end]):
+            # "Cubes one and five" is "cube one and cube five".
             each = [part for number in numbers for part in ("and", noun, str(number))]
             return [*words[:at], *each[1:], *words[end:]]
     return words

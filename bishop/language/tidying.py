@@ -154,9 +154,8 @@ def tidy(phrase: Phrase, stages: Collection[str]) -> Phrase | None:
         if term.link == "again" and earlier:  # "behind the sofa, and close to it"
             grounds = list(earlier[-1])
         term = term._replace(grounds=tuple(filter(None, grounds)), also=())
-        if term.composer == "than" and all(
-            g.other and g.plural and not g.terms for g in term.grounds
-        ):
+        is_the_rest = all(g.other and g.plural and not g.terms for g in term.grounds)
+        if term.composer == "than" and is_the_rest:
             said = term.said.replace("{}", "the others")  # "higher than the rest" is the highest
             term = term._replace(composer="order", grounds=(), said=said)
         terms.append(term)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ...speech.moonshine.convert import ADAPTER
 from .licences import notices
 from .models import model_files
 from .wheels import Target, fetch_wheels
@@ -60,7 +61,8 @@ def _own_files() -> Iterator[tuple[str, Path]]:
         found += sorted((ROOT / package).rglob("*"))
     for path in found:
         name = path.relative_to(ROOT)
-        if path.is_file() and not any(p.startswith((".", "__pycache__")) for p in name.parts):
+        is_wanted = path.is_file() and path != ADAPTER  # which the converted model already holds
+        if is_wanted and not any(p.startswith((".", "__pycache__")) for p in name.parts):
             yield name.as_posix(), path
 
 

@@ -125,6 +125,7 @@ def expected_names(scene: Scene, resolver: Resolver, address: str = "") -> Class
     own = list(dict.fromkeys(filter(None, (_spoken(words) for words, _ in groups[:MOST_NAMES]))))
     present = {*own, *(word for phrase in own for word in phrase.split())}
     kin = [noun for noun, others in _kin(lexicon).items() if others & present]
+    kin += [noun for noun in kin if present.intersection(lexicon.nouns.same[noun])]  # likelier
     kin += [_spoken(words) for words in list(names.by_hint)[: len(own)]]
     singular = own * max(2, 3 * len(kin) // max(len(own), 1)) + list(filter(None, kin))
     if seen := _by_looks(scene, resolver):  # they get half of the weight
