@@ -32,7 +32,7 @@ def _about_wording(clause: Clause, turn: Turn) -> str:
         return "That sounded like a remark. Begin with the verb."
     if verb.edits and parse.words[0] in word_class("idiomatic") and not turn.continues:
         return "That sounded like a figure of speech. Begin with a plain verb, such as 'add'."
-    if len(parse.words) <= 3 and parse.words[0] in word_class("feeble") and not turn.continues:
+    if parse.words[0] in word_class("feeble") and not parse.words[3:] and not turn.continues:
         return "That sounded like a figure of speech. Begin with a plain verb, such as 'select'."
     is_awaited = turn.continues and (not verb.edits or turn.setting.previous == verb.name)
     if len(parse.words) == 1 and parse.words[0] in word_class("interjections") and not is_awaited:
