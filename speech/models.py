@@ -7,6 +7,7 @@ from pathlib import Path
 from .fetching import Pinned, Progress, cache_folder, fetch, fetch_wheel, hub_file, staged, unpack
 
 BUNDLED = Path(__file__).parent / "weights"  # present only in a built extension
+ADAPTER = Path(__file__).parent / "moonshine" / "adapter.npz"  # for the base size
 FORMAT = 3  # of the converted files; part of their folder's name
 DEFAULT_SIZE = "base"
 
@@ -53,7 +54,7 @@ def speech_folder(progress: Progress | None = None, size: str = DEFAULT_SIZE) ->
     if folder.is_dir():
         return folder
     try:
-        from .moonshine.convert import ADAPTER, convert
+        from .moonshine.convert import convert
     except ImportError as error:
         raise OSError("The speech model is missing. Install Bishop again.") from error
     with staged(folder) as draft:

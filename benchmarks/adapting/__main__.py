@@ -16,9 +16,9 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from bishop_voice.speech.audio import RATE, Samples
-from bishop_voice.speech.models import DEFAULT_SIZE, published_moonshine, speech_folder
+from bishop_voice.speech.models import ADAPTER, DEFAULT_SIZE, published_moonshine, speech_folder
 from bishop_voice.speech.moonshine.cleaning import prepared
-from bishop_voice.speech.moonshine.convert import ADAPTER, read_weights
+from bishop_voice.speech.moonshine.convert import read_weights
 from bishop_voice.speech.moonshine.network import END, START
 from bishop_voice.tests.support.voices import speak
 from torch import Tensor

@@ -136,7 +136,7 @@ class Turn:
         named = self._mention(fields) if old and not state.asleep else None
         if named and (new := [i for i in named.ids or named.candidates if i not in old]):
             # Whose talk it was is not known, so "it" may now be either.
-            options = {old[0]: old} | {thing: (thing,) for thing in new}
+            options = dict.fromkeys(old[:1], old) | {thing: (thing,) for thing in new}
             it = Referent("ambiguous", words=("it",), candidates=tuple(options), options=options)
             state = replace(state, it=it)
         return self._outcome("ignored", message, state, {"stage": stage} | fields)

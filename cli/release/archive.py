@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ...speech.moonshine.convert import ADAPTER
+from ...speech.models import ADAPTER
 from .licences import notices
 from .models import model_files
 from .wheels import Target, fetch_wheels

@@ -22,7 +22,6 @@ HEADS = 8
 ROTATED = 32  # how many of a head's dimensions encode position
 BLOCK = 32  # weights that share one scale
 VOCABULARY = 32_000  # the tokens beyond these are never spoken
-ADAPTER = Path(__file__).with_name("adapter.npz")  # for the base size; see adapter.md
 _CONTRIB = "com.microsoft"
 
 
