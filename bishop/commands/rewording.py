@@ -89,7 +89,8 @@ def _verb_first(text: Matcher) -> Iterator[Words]:
 def _with_known_verb(text: Matcher) -> Iterator[Words]:
     """Try "trundle the cart left" as a move. "We might" makes it a question first."""
     words = text.core
-    is_new = len(words) > 3 and words[0] not in command_words() | load_lexicon().words
+    known = command_words(), load_lexicon().words
+    is_new = len(words) > 3 and not any(words[0] in some for some in known)
     if is_new and not text.tone and has_object(words) and is_description(words[:1]):
         for verb in sorted(word_class("likely_verbs")):
             order = ("we", "might", verb, *words[1:])

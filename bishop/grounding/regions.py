@@ -10,7 +10,7 @@ from .concept import TINY, Concept, Link, Rivals, Verdict, length, membership, r
 from .enclosure import between
 from .measures import AXES, Measure, places, position
 from .ordering import middle, side, soft_rank
-from .relations import beyond, each_ground, either, in_senses, nothing
+from .relations import beyond, each_ground, either, in_senses, nothing, spread
 from .situation import Situation, frames_for, in_frame
 
 SCOPES_TRIED = 3
@@ -40,14 +40,6 @@ def chosen(term: Term, verdict: Verdict, ground: Concept, index: int) -> Verdict
     return Verdict(score, fit, (*verdict.links, link))
 
 
-def _spread(ground: Concept, rows: Ints) -> tuple[Floats, Floats, Ints]:
-    """Return the score, the fit and the index that the ground gives each of the rows."""
-    index = np.full(len(ground.referents.scene) + 1, -1)  # the extra one is for row -1
-    index[ground.referents.rows] = np.arange(len(ground))
-    index = index[rows]
-    return ground.score[:, index] * (index >= 0), ground.fit[:, index] * (index >= 0), index[None]
-
-
 def _of(term: Term, rivals: Rivals, phrase: Phrase, s: Situation) -> Verdict:
     ground, referents = s.things(phrase, rivals.noun), rivals.referents
     if not len(ground):
@@ -55,7 +47,7 @@ def _of(term: Term, rivals: Rivals, phrase: Phrase, s: Situation) -> Verdict:
     ways: list[tuple[float, Verdict]] = []
     rows = referents.rows if phrase.many else referents.scene.whole[referents.rows]
     for _ in range(DEEPEST_PART):
-        score, fit, index = _spread(ground, rows)
+        score, fit, index = spread(ground, rows)
         if referents.starts is not None:
             ways.append(
                 (1.0, Verdict(score, fit).mapped(lambda v: referents.reduce(np.minimum, v, 1)))

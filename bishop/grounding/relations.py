@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..language.meaning import Phrase, Term
 from .concept import (
     TINY,
@@ -144,6 +144,14 @@ def _on_the_floor(phrase: Phrase, rivals: Rivals, s: Situation) -> Verdict | Non
     return Verdict(fit[None], fit[None])
 
 
+def spread(ground: Concept, rows: Ints) -> tuple[Floats, Floats, Ints]:
+    """Return the score, the fit and the index that the ground gives each of the rows."""
+    index = np.full(len(ground.referents.scene) + 1, -1)  # the extra one is for row -1
+    index[ground.referents.rows] = np.arange(len(ground))
+    index = index[rows]
+    return ground.score[:, index] * (index >= 0), ground.fit[:, index] * (index >= 0), index[None]
+
+
 def _as_parts(term: Term, rivals: Rivals, phrase: Phrase, s: Situation) -> Verdict | None:
     """The wheels "on" a car are those that are parts of it."""
     figures = rivals.referents
@@ -154,11 +162,8 @@ def _as_parts(term: Term, rivals: Rivals, phrase: Phrase, s: Situation) -> Verdi
         or not len(ground := s.things(phrase, rivals.noun))
     ):
         return None
-    index = np.full(len(figures.scene) + 1, -1)  # the extra one is for things that are no part
-    index[ground.referents.rows] = np.arange(len(ground))
-    own = index[wholes]
-    score, fit = (values[:, own] * (own >= 0) for values in (ground.score, ground.fit))
-    return Verdict(score, fit, (Link(term, ground, own[None]),))
+    score, fit, index = spread(ground, wholes)
+    return Verdict(score, fit, (Link(term, ground, index),))
 
 
 def in_senses(word: str, term: Term, rivals: Rivals, phrase: Phrase, s: Situation) -> Verdict:
